@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/odpsfmt/odpsfmt/internal/catalog"
 	"github.com/odpsfmt/odpsfmt/internal/warehouse/usage"
 )
 
@@ -24,6 +25,11 @@ var endOfTime = sync.OnceValue(func() *regexp.Regexp {
 
 // doubt returns the first reason not to trust a default, or "".
 func (e evidence) doubt(c *candidate) string {
+	for _, scan := range c.fixes {
+		if e.files[scan.Origin.Path].rebuilds(c.Name) {
+			return place(scan) + " reads the table in order to write it, and may carry earlier rows forward"
+		}
+	}
 	if endOfTime().MatchString(c.filter.Equals) {
 		return c.countDoubt(0.5)
 	}
@@ -46,6 +52,8 @@ func (e evidence) doubt(c *candidate) string {
 		return "no scan filters it, so it may be meant to be read whole"
 	case c.countDoubt(minShare) != "":
 		return c.countDoubt(minShare)
+	case c.readerDoubt() != "":
+		return c.readerDoubt()
 	}
 	return cmp.Or(e.meaningDoubt(c), e.parameterDoubt(c))
 }
@@ -58,6 +66,24 @@ func (c *candidate) countDoubt(share float64) string {
 		return "too many scans do otherwise"
 	}
 	return ""
+}
+
+// readerDoubt looks for a scan that shows a use for other days than the default's.
+func (c *candidate) readerDoubt() string {
+	for _, scan := range c.fixes {
+		if i := slices.IndexFunc(scan.Filters, picksDays); i >= 0 {
+			return fmt.Sprintf("%s picks its days by %s, and they may lie in other partitions", place(scan), scan.Filters[i].Column)
+		} else if scan.Gathers {
+			return place(scan) + " sums up or looks for keys, for which it may need all of history"
+		}
+	}
+	return ""
+}
+
+var date = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^'?20\d\d-?[01]\d(-?[0-3]\d)?'?$`) })
+
+func picksDays(f usage.Filter) bool {
+	return catalog.NamesATime(f.Column) || date().MatchString(f.Equals)
 }
 
 // meaningDoubt checks that each parameter of the default means one thing.
@@ -80,7 +106,7 @@ func (e evidence) meaningDoubt(c *candidate) string {
 func (e evidence) parameterDoubt(c *candidate) string {
 	for _, scan := range c.fixes {
 		f := e.files[scan.Origin.Path]
-		for _, name := range usage.Parameters(cmp.Or(c.local[f.path], c.filter).Equals) {
+		for _, name := range parameters(cmp.Or(c.local[f.path], c.filter).Equals) {
 			switch {
 			case f.has(name):
 			case f.node != nil:
@@ -93,6 +119,17 @@ func (e evidence) parameterDoubt(c *candidate) string {
 	return ""
 }
 
+var template = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[^$])(\{\{.*?\}\}|\{\w+\})`) })
+
+// parameters returns the names of the scheduling parameters in text, and each Jinja or Python template whole.
+func parameters(text string) []string {
+	names := usage.Parameters(text)
+	for _, match := range template().FindAllStringSubmatch(text, -1) {
+		names = append(names, strings.Clone(match[1]))
+	}
+	return names
+}
+
 // has reports whether the script is known to be given a parameter.
 func (f *File) has(name string) bool {
 	_, defined := f.node.Parameter(name)
@@ -100,5 +137,5 @@ func (f *File) has(name string) bool {
 }
 
 func (f *File) canSpell(filter usage.Filter) bool {
-	return !slices.ContainsFunc(usage.Parameters(filter.Equals), func(name string) bool { return !f.has(name) })
+	return !slices.ContainsFunc(parameters(filter.Equals), func(name string) bool { return !f.has(name) })
 }

@@ -23,6 +23,8 @@ type candidate struct {
 	fromLoad bool
 	// fromNeighbour means that no load shows it either, and it is that of another table in a script that reads this one.
 	fromNeighbour bool
+	// stamp is the column from whose filter the default follows. Such a default is for the script of its fixes alone.
+	stamp string
 	// local holds the filter for each script that has its own name for the day.
 	local map[string]usage.Filter
 	// fixes are the scans that the default would change.
@@ -50,9 +52,11 @@ func (w *writer) partitions(files []*File, try Trial) (local map[string][]config
 	}
 	var candidates []*candidate
 	for _, table := range usage.ByTable(scans) {
-		if c := e.candidate(table); c != nil {
+		implied := e.implied(table)
+		if c := e.candidate(table, implied); c != nil {
 			candidates = append(candidates, c)
 		}
+		candidates = append(candidates, implied...)
 	}
 	keepRealFixes(candidates, try)
 	slices.SortStableFunc(candidates, func(a, b *candidate) int { return len(b.fixes) - len(a.fixes) })
@@ -61,6 +65,15 @@ func (w *writer) partitions(files []*File, try Trial) (local map[string][]config
 	idle := 0
 	local = map[string][]config.Entry{}
 	for _, c := range candidates {
+		if c.stamp != "" {
+			if len(c.fixes) > 0 {
+				why := fmt.Sprintf("This script filters on %s, which every load fills with the value of %s", c.stamp, c.filter.Column)
+				path := c.fixes[0].Origin.Path
+				local[path] = append(local[path], config.Entry{Value: c.setting(c.filter), Comments: append([]string{why}, c.effect()...)})
+				w.Active, w.Fixes = w.Active+1, w.Fixes+len(c.fixes)
+			}
+			continue
+		}
 		entry := config.Entry{Value: c.setting(c.filter), Comments: append([]string{c.support()}, c.effect()...)}
 		switch doubt := e.doubt(c); {
 		case c.fromLoad && len(c.fixes) == 0:
@@ -74,11 +87,11 @@ func (w *writer) partitions(files []*File, try Trial) (local map[string][]config
 		default:
 			active, w.Fixes = append(active, entry), w.Fixes+len(c.fixes)
 			for path, filter := range c.local {
-				local[path] = append(local[path], config.Entry{Value: c.setting(filter)})
+				local[path] = append(local[path], config.Entry{Value: c.setting(filter), Comments: []string{"This script has another name for the day"}})
 			}
 		}
 	}
-	w.Active, w.Doubtful = len(active), len(doubtful)
+	w.Active, w.Doubtful = w.Active+len(active), len(doubtful)
 	fmt.Fprintf(&w.text, `
 # partition-filter adds a table's default to each scan that does not filter on that
 # column. This changes results: one day of an incremental table is not its history.
@@ -88,7 +101,8 @@ func (w *writer) partitions(files []*File, try Trial) (local map[string][]config
 	return local
 }
 
-func (e evidence) candidate(table *usage.Table) *candidate {
+// candidate returns the default for all scripts but those that imply their own, or nil.
+func (e evidence) candidate(table *usage.Table, implied []*candidate) *candidate {
 	c := &candidate{Table: table, local: map[string]usage.Filter{}}
 	if c.filter, c.agreeing = table.CommonestFilter(); c.agreeing == 0 {
 		c.filter, c.fromLoad = e.loadedPartition(table), true
@@ -96,15 +110,12 @@ func (e evidence) candidate(table *usage.Table) *candidate {
 	if c.filter.Equals == "" && table.Name.NamesFullCopies() {
 		c.filter, c.fromNeighbour = e.neighboursDay(table), true
 	}
-	if _, err := config.ParsePartition(c.setting(c.filter)); c.filter.Equals == "" || err != nil {
+	if !c.isValid() {
 		return nil
 	}
-	for _, scan := range c.Scans {
-		if slices.ContainsFunc(scan.Filters, func(f usage.Filter) bool { return f.Column == c.filter.Column }) {
-			continue
-		}
-		c.fixes = append(c.fixes, scan)
-	}
+	c.fixes = slices.DeleteFunc(c.unfiltered(c.Scans), func(scan *usage.Scan) bool {
+		return slices.ContainsFunc(implied, func(own *candidate) bool { return slices.Contains(own.fixes, scan) })
+	})
 	spellings := c.spellings()
 	for _, scan := range c.fixes {
 		f := e.files[scan.Origin.Path]
@@ -113,6 +124,18 @@ func (e evidence) candidate(table *usage.Table) *candidate {
 		}
 	}
 	return c
+}
+
+func (c *candidate) isValid() bool {
+	_, err := config.ParsePartition(c.setting(c.filter))
+	return c.filter.Equals != "" && err == nil
+}
+
+// unfiltered returns those of some scans that have no condition on the default's column.
+func (c *candidate) unfiltered(scans []*usage.Scan) []*usage.Scan {
+	return slices.DeleteFunc(slices.Clone(scans), func(scan *usage.Scan) bool {
+		return slices.ContainsFunc(scan.Filters, func(f usage.Filter) bool { return f.Column == c.filter.Column })
+	})
 }
 
 // loadedPartition returns the partition that every load of a table writes, if there is one that moves with the day.
@@ -182,7 +205,7 @@ func keepRealFixes(candidates []*candidate, try Trial) {
 // localPartitions writes a section for each script that has defaults of its own.
 func (w *writer) localPartitions(local map[string][]config.Entry, given Given) {
 	for _, path := range slices.Sorted(maps.Keys(local)) {
-		fmt.Fprintf(&w.text, "\n# This script has another name for the day.\n[[override]]\npaths = [%s]\n", config.Quote(literalGlob(given.inside(path))))
+		fmt.Fprintf(&w.text, "\n[[override]]\npaths = [%s]\n", config.Quote(literalGlob(given.inside(path))))
 		w.text.WriteString(config.WriteList("partition", local[path]))
 	}
 }

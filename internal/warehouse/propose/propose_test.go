@@ -58,10 +58,74 @@ func TestDoubtfulDefaultsAreCommentedOut(t *testing.T) {
 		"how its own partitions are named":      {"CREATE TABLE u_df (id BIGINT) PARTITIONED BY (ds STRING); SELECT 1 FROM e JOIN u_df u ON e.id = u.id WHERE e.ds = '${bizdate}';"},
 		"too many scans do otherwise":           {agreeing, "SELECT 1 FROM shops; SELECT 2 FROM shops;"},
 		"uses the parameter pt and not bizdate": {agreeing, "SELECT '${pt}' FROM shops;"},
+		"uses the parameter {{ ds }} and not":   {agreeing, "SELECT '{{ ds }}' FROM shops;"},
+		"written with dynamic":                  {agreeing, "INSERT INTO shops SELECT * FROM x;"},
 	} {
 		text, settings := proposeFor(t, nil, scripts...)
 		assert.Empty(t, settings.Partitions, doubt)
 		assert.Regexp(t, `# Doubtful: .*`+doubt+`.*\n  # "`, text)
+	}
+}
+
+func TestAScanThatMayNeedHistoryKeepsADefaultOff(t *testing.T) {
+	const daily = "SELECT 1 FROM t WHERE ds = '${d}';"
+	for script, doubt := range map[string]string{
+		"INSERT OVERWRITE TABLE t PARTITION (ds = '${d}') SELECT id FROM t":                    "reads the table in order to write it",
+		"CREATE TABLE old AS SELECT id FROM t; INSERT INTO t PARTITION (ds = '${d}') SELECT 1": "reads the table in order to write it",
+		"SELECT id, MIN(paid) FROM t GROUP BY id":                                              "sums up or looks for keys",
+		"SELECT id FROM u WHERE id NOT IN (SELECT t.id FROM t)":                                "sums up or looks for keys",
+		"SELECT u.id FROM u LEFT JOIN t ON u.id = t.id WHERE t.id IS NULL":                     "sums up or looks for keys",
+		"SELECT id FROM t WHERE pay_date > '2024-01-01'":                                       "picks its days by pay_date",
+		"SELECT id FROM t WHERE sdt = '202401'":                                                "picks its days by sdt",
+		"SELECT u.k, MAX(t.name) FROM u LEFT JOIN t ON u.id = t.id GROUP BY u.k":               "",
+		"INSERT INTO t PARTITION (ds = '${d}') SELECT 1; SELECT id FROM t":                     "",
+	} {
+		text, settings := proposeFor(t, nil, strings.Repeat(daily, 3), script)
+		if doubt == "" {
+			assert.Equal(t, []config.Partition{{Tables: "t", Predicate: "ds = '${d}'"}}, settings.Partitions, script)
+		} else {
+			assert.Empty(t, settings.Partitions, script)
+			assert.Contains(t, text, "# Doubtful: 2.sql:1 "+doubt, script)
+		}
+	}
+	for table, filter := range map[string]string{"u_df": "ds = '${d}'", "u_zip": "ds = '9999-12-31'"} {
+		_, settings := proposeFor(t, nil, strings.Repeat("SELECT 1 FROM "+table+" WHERE "+filter+";", 3),
+			"INSERT OVERWRITE TABLE "+table+" PARTITION ("+filter+") SELECT id FROM "+table)
+		assert.Empty(t, settings.Partitions, table)
+	}
+}
+
+func TestAFilterOnACopyOfTheDayImpliesADefault(t *testing.T) {
+	const (
+		ddl     = "CREATE TABLE sales_di (sold STRING, n BIGINT) PARTITIONED BY (pt STRING);"
+		insert  = "INSERT OVERWRITE TABLE sales_di PARTITION (pt = '${d}') "
+		stamped = insert + "SELECT x.day, x.n FROM (SELECT '${d}' AS day, COUNT(*) AS n FROM o) x;"
+		picks   = "SELECT n FROM sales_di WHERE sold = '${before}';"
+	)
+	for _, c := range []struct{ load, reader, want string }{
+		{stamped, picks, "pt = '${before}'"},
+		{stamped, "SELECT s.n FROM (SELECT '${e}' AS day FROM o) x LEFT JOIN sales_di s ON x.day = s.sold", "pt = '${e}'"},
+		{stamped, "SELECT s.n FROM o JOIN sales_di s ON o.day = s.sold WHERE o.day = '${e}'", "pt = '${e}'"},
+		{stamped, "SELECT s.n FROM sales_di s LEFT JOIN o ON s.sold = '${e}'", ""},
+		{stamped, "SELECT s.n FROM (SELECT 'a' AS day UNION ALL SELECT 'b') x JOIN sales_di s ON x.day = s.sold", ""},
+		{stamped, "SELECT n FROM sales_di WHERE sold = '${e}' OR n > 0", ""},
+		{stamped, "SELECT n FROM sales_di WHERE sold <= '${e}'", ""},
+		{stamped, picks + "SELECT SUM(n) FROM sales_di", ""},
+		{stamped, picks + "SELECT n FROM sales_di WHERE sold = '${e}'", ""},
+		{stamped + insert + "SELECT day, n FROM o", picks, ""},
+		{stamped + "INSERT INTO sales_di PARTITION (pt) SELECT * FROM o", picks, ""},
+		{insert + "SELECT '${other}', n FROM o", picks, ""},
+		{insert + "SELECT '${d}', n FROM o UNION ALL SELECT day, n FROM p", picks, ""},
+	} {
+		text, elsewhere := proposeFor(t, nil, ddl+c.load, c.reader)
+		layer, err := config.ParseFile(config.FileName, text, nil)
+		require.NoError(t, err)
+		assert.Empty(t, elsewhere.Partitions)
+		if own := layer.For("2.sql").Settings("2.sql").Partitions; c.want == "" {
+			assert.Empty(t, own, c)
+		} else {
+			assert.Equal(t, []config.Partition{{Tables: "sales_di", Predicate: c.want}}, own, c)
+		}
 	}
 }
 

@@ -28,6 +28,8 @@ type File struct {
 	parameters []string
 	scans      []*usage.Scan
 	loads      []load
+	// readFirst says, of each table that the file inserts into or reads, whether it reads it before any insert.
+	readFirst map[string]bool
 }
 
 // load is one insert into a partitioned table.
@@ -36,11 +38,12 @@ type load struct {
 	dynamic   bool
 	partition usage.Filter // the value of its first partition column, unless dynamic
 	reads     []catalog.Name
+	stamps    []string
 }
 
 // Survey gathers the evidence of one file. node may be nil.
 func Survey(path string, scripts iter.Seq[*sema.Script], node *dataworks.Node) *File {
-	f := &File{path: path, node: node}
+	f := &File{path: path, node: node, readFirst: map[string]bool{}}
 	lean, setsSpark := 0, false
 	var first *dialect.Dialect
 	for script := range scripts {
@@ -91,7 +94,7 @@ func setsSparkSQL(statement ast.Stmt) bool {
 func (f *File) findParameters(file *ast.File) {
 	for p, token := range file.Tokens {
 		if token.Flags&ast.HasPlaceholder != 0 {
-			f.parameters = append(f.parameters, usage.Parameters(file.TokenText(ast.Pos(p)))...)
+			f.parameters = append(f.parameters, parameters(file.TokenText(ast.Pos(p)))...)
 		}
 	}
 	slices.Sort(f.parameters)
@@ -103,18 +106,33 @@ func (f *File) findLoads(script *sema.Script) {
 		var reads []catalog.Name
 		for _, name := range statement.Reads {
 			reads = append(reads, name.Detached())
+			f.meet(name, true)
 		}
 		for _, write := range statement.Writes {
-			if write.Target != nil && len(write.Target.Partition) > 0 {
-				first := write.Target.Partition[0]
-				l := load{target: write.Name.Detached(), dynamic: first.Value == nil, reads: reads}
-				if !l.dynamic {
-					l.partition = usage.Filter{Column: strings.Clone(first.Name.Name), Equals: strings.Clone(script.File.Text(first.Value))}
-				}
-				f.loads = append(f.loads, l)
+			if write.Target == nil || len(write.Target.Partition) == 0 && (write.Table == nil || len(write.Table.Partitions) == 0) {
+				continue
 			}
+			f.meet(write.Name, false)
+			parts := write.Target.Partition
+			l := load{target: write.Name.Detached(), dynamic: len(parts) == 0 || parts[0].Value == nil, reads: reads}
+			if !l.dynamic {
+				l.partition = usage.Filter{Column: strings.Clone(parts[0].Name.Name), Equals: strings.Clone(script.File.Text(parts[0].Value))}
+				l.stamps = stamps(script, statement, write)
+			}
+			f.loads = append(f.loads, l)
 		}
 	}
+}
+
+func (f *File) meet(name catalog.Name, reading bool) {
+	if _, met := f.readFirst[name.Table]; !met {
+		f.readFirst[strings.Clone(name.Table)] = reading
+	}
+}
+
+// rebuilds reports whether the file reads a table and then, or in the same statement, writes it.
+func (f *File) rebuilds(name catalog.Name) bool {
+	return f.readFirst[name.Table] && slices.ContainsFunc(f.loads, func(l load) bool { return l.target.MayBe(name) })
 }
 
 // settingsLean is positive for statements that set more flags of MaxCompute than of Hive.

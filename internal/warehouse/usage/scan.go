@@ -19,6 +19,10 @@ type Scan struct {
 	Filters []Filter
 	// Keys are the columns on which it is joined with all its rows kept or probed for.
 	Keys []string
+	// Pins are the equalities with a constant that hold of every row that is used, for a partitioned table.
+	Pins []Filter
+	// Gathers means that its rows are summed up or searched for a key, which any partition may hold.
+	Gathers bool
 }
 
 // Filter is a condition on one column of a scan, in its own block or in one above.
@@ -44,12 +48,11 @@ func Scans(script *sema.Script) []*Scan {
 					continue
 				}
 				start, _ := script.File.Offsets(source.Node)
-				c.scans[source] = &Scan{
-					Name:   source.Name.Detached(),
-					Table:  source.Likely,
-					Origin: script.Locate(start),
+				scan := &Scan{Name: source.Name.Detached(), Table: source.Likely, Origin: script.Locate(start), Gathers: c.gathers(source)}
+				if source.Table != nil && len(source.Table.Partitions) > 0 {
+					scan.Pins = c.pins(source)
 				}
-				scans = append(scans, c.scans[source])
+				c.scans[source], scans = scan, append(scans, scan)
 			}
 		}
 		for _, block := range statement.Blocks {
@@ -151,13 +154,13 @@ func (c collector) filterOf(ref *sema.Ref, equality *ast.Binary) Filter {
 	case len(c.script.RefsIn(other)) > 0:
 		return Filter{}
 	}
-	return Filter{Equals: c.oneLine(other)}
+	return Filter{Equals: oneLine(c.script.File, other)}
 }
 
 // oneLine spells x without its comments and layout, so that equal filters count together.
-func (c collector) oneLine(x ast.Expr) string {
+func oneLine(file *ast.File, x ast.Expr) string {
 	var text strings.Builder
-	file, span := c.script.File, x.Range()
+	span := x.Range()
 	for p := span.Start; p < span.End; p++ {
 		token := file.Tokens[p]
 		if p > span.Start && token.Kind != ast.Comma && token.Kind != ast.RightParen && file.Tokens[p-1].Kind != ast.LeftParen &&
