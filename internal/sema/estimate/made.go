@@ -209,31 +209,36 @@ func (e *Estimator) readsOnly(target *ast.Target, filters []filter) bool {
 
 // madeValues counts the values of a column in the one query that fills its table.
 func (e *Estimator) madeValues(source *sema.Source, name string) (n int64) {
-	count := func(in *Estimator, rows *sema.Relation, position int) {
-		if rows == nil || rows.Open || in.Output(rows).Literal {
+	e.madeBy(source, func(in *Estimator, rows *sema.Relation) {
+		if i := slices.IndexFunc(source.Likely.Columns, func(c catalog.Column) bool { return c.Name == name }); i >= 0 && i < len(rows.Columns) {
+			n = in.values(&sema.Ref{Name: name, Column: &rows.Columns[i]})
+		}
+	})
+	return n
+}
+
+// madeBy calls use with the one query whose rows a source's table holds, column for column, if there is one.
+func (e *Estimator) madeBy(source *sema.Source, use func(in *Estimator, rows *sema.Relation)) {
+	try := func(in *Estimator, w writing) {
+		if !w.replacesAll() {
 			return
 		}
-		if position >= 0 && position < len(rows.Columns) {
-			n = in.values(&sema.Ref{Name: name, Column: &rows.Columns[position]})
+		if rows := in.rowsOf(w); rows != nil && !rows.Open && !in.Output(rows).Literal {
+			use(in, rows)
 		}
 	}
 	if source.Likely == nil || source.Likely.Partial {
-		return 0
+		return
 	}
-	position := slices.IndexFunc(source.Likely.Columns, func(c catalog.Column) bool { return c.Name == name })
-	before := e.writtenBefore(source)
-	if len(before) == 0 {
-		if texts := e.recipesOf(source); len(texts) == 1 {
-			e.through(texts[0], func(r *recipe) {
-				if w, once := r.writingOf(source.Name); once && w.replacesAll() {
-					count(r.Estimator, r.rowsOf(w), position)
-				}
-			})
-		}
-	} else if last := before[len(before)-1]; last.replacesAll() {
-		count(e, e.rowsOf(last), position)
+	if before := e.writtenBefore(source); len(before) > 0 {
+		try(e, before[len(before)-1])
+	} else if texts := e.recipesOf(source); len(texts) == 1 {
+		e.through(texts[0], func(r *recipe) {
+			if w, once := r.writingOf(source.Name); once {
+				try(r.Estimator, w)
+			}
+		})
 	}
-	return n
 }
 
 // replacesAll reports whether the table then holds the statement's rows and no others, column for column.

@@ -33,8 +33,9 @@ grouping set) the fix is unsafe.
 
 Nor is there one where it would not pay: an input that is literal, under min-size
 or already distinct, a key known to have at most 1,000 values, a key that is a
-day or a partition column, or several keys under so many grouping sets that each
-row would feed more than 16.
+day or is made of partition columns, or several keys under so many grouping sets
+that each row would feed more than 16. Distinct rows are followed through joins,
+unions and the queries that make tables.
 
 Spark already counts in two steps, so there the rule runs only when selected.`,
 	Before: `SELECT shop, COUNT(DISTINCT user_id) AS buyers

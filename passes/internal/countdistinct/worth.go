@@ -41,8 +41,11 @@ func (p *twoSteps) needsNoGrouping(base *distinctBase) *rule.Refusal {
 			return c.Refuse("the counted key is also a group key", "each group has at most one value of %s", base.args[0])
 		}
 	}
+	if id := conditionalBase(c, base.args); id != nil {
+		keys[0] = id // a condition only leaves some of its values out
+	}
 	if c.Estimate().Unique(b, keys...) {
-		return c.Refuse("the rows are already distinct", "grouping by %s again would remove none: COUNT without DISTINCT gives the same", base.args[0])
+		return c.Refuse("the rows are already distinct", "grouping by %s again would remove none: COUNT without DISTINCT gives the same", keys[0])
 	}
 	if why := c.FewValues(b, base.args...); why != nil {
 		why.Detail += ", so each mapper already shrinks its rows"
@@ -60,8 +63,8 @@ func isDayOrPartition(c *rule.Context, x ast.Expr) bool {
 	case *ast.Case:
 		results = sema.CaseResults(n)
 	case *ast.Call:
-		if n.Name == "to_date" && len(n.Args) == 1 {
-			return true // text before Hive 2.1
+		if isToDate(n) {
+			return true
 		} else if n.Name == "if" && len(n.Args) == 3 {
 			results = n.Args[1:]
 		}
@@ -69,6 +72,20 @@ func isDayOrPartition(c *rule.Context, x ast.Expr) bool {
 	if results != nil {
 		return !slices.ContainsFunc(results, func(x ast.Expr) bool { return !c.Constant(x) && !isDayOrPartition(c, x) })
 	}
-	ref := c.ColumnRef(x)
-	return c.TypeOf(x) == catalog.Date || ref != nil && ref.MayBePartition()
+	if c.TypeOf(x) == catalog.Date {
+		return true
+	}
+	if ref := c.ColumnRef(x); ref != nil {
+		return ref.MayBePartition() || ref.Column != nil && isToDate(ref.Column.Expr)
+	}
+	// A function of partition columns has no more values than there are partitions.
+	refs := c.RefsIn(x)
+	return len(refs) > 0 && !c.MayHideColumns(x) && c.VolatilityOf(x).Cause() == "" &&
+		!slices.ContainsFunc(refs, func(ref *sema.Ref) bool { return !ref.MayBePartition() })
+}
+
+// isToDate spots a day, which is typed as text before Hive 2.1.
+func isToDate(x ast.Expr) bool {
+	call, ok := x.(*ast.Call)
+	return ok && call.Name == "to_date" && len(call.Args) == 1
 }
