@@ -25,8 +25,13 @@ brings the unmatched rows back, and is unsafe.
 Beside "b.id IS NULL", which asks for just those rows, the query returns none at
 all. That is an error, and the fix moves any filter.
 
-With IS NOT NULL, or a join that has no condition, the author means to drop the
-rows. That is reported only when the rule is selected by name.`,
+Where the author means to drop the rows, that is reported only when the rule is
+selected by name. The signs are IS NOT NULL, a join that has no condition, a later
+inner join on that side, and a filter that picks rows by a value, such as
+s.city = 'Oslo' or s.n > 0. Such a filter is still reported if the query tests for
+or replaces the NULLs, aggregates the matches of each row, or also filters on a
+partition of that side. So is a filter on a date, a row number or a deletion flag,
+an exclusion, and a test that zero would pass.`,
 	Before: `SELECT o.order_id, s.manager
 FROM orders o
 LEFT JOIN shops s ON o.shop = s.shop
@@ -101,7 +106,7 @@ func certainColumn(c *rule.Context, x ast.Expr) *sema.Ref {
 // reportLostPadding takes the terms that reject the NULLs on each side of a join, and any that asks for them.
 func reportLostPadding(c *rule.Context, b *sema.Block, join *sema.Join, left, right []ast.Expr, unmatched ast.Expr) {
 	terms, actual := slices.Concat(left, right), "INNER"
-	if dropsPaddingOnPurpose(join, terms) && !c.AskedFor() {
+	if unmatched == nil && !c.AskedFor() && dropsPaddingOnPurpose(c, b, join, terms) {
 		return
 	}
 	full := join.Node.Kind == ast.FullJoin
@@ -152,13 +157,6 @@ func seeksUnmatched(c *rule.Context, join *sema.Join, terms []ast.Expr) ast.Expr
 		}
 	}
 	return nil
-}
-
-func dropsPaddingOnPurpose(join *sema.Join, terms []ast.Expr) bool {
-	return join.Node.On == nil && !join.MergesColumns() || slices.ContainsFunc(terms, func(term ast.Expr) bool {
-		_, explicit := sema.Unparen(term).(*ast.IsNull)
-		return explicit
-	})
 }
 
 func inputName(c *rule.Context, source *sema.Source) string {

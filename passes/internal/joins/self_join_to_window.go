@@ -26,8 +26,9 @@ The fix keeps ties, since it compares with MAX(...) OVER and does not number the
 rows. It keeps the join's treatment of NULL keys: an inner join drops them, and
 a left join gives them NULL. Both sides must read the same rows, and the join
 must be the only one in its block. A look-up of the latest partition is left
-alone, and so are keys that are known to have few values, and totals in a CTE
-that has other readers. A CTE that the fix leaves unread is removed.`,
+alone, and so are a table known to be under min-size, keys that are known to have
+few values, and totals in a CTE that has other readers. A CTE that the fix leaves
+unread is removed.`,
 	Before: `SELECT o.order_id
 FROM orders o
 JOIN (SELECT user_id, MAX(paid_at) AS latest FROM orders GROUP BY user_id) m
@@ -113,6 +114,9 @@ func (s *selfJoin) gainsNothing() *rule.Refusal {
 		if ref := c.ColumnRef(sema.FirstArgument(call)); ref != nil && (ref.MayBePartition() || namesAPartition(ref.Name)) {
 			return c.Refuse("the join looks up a partition", "%s yields a few rows for a map join, where a window would shuffle all history", call)
 		}
+	}
+	if why := c.TooSmall(s.block.Statement, c.Estimate().ScannedBy(s.rows)); why != nil {
+		return why
 	}
 	return c.FewValues(g, g.Select.GroupBy.Keys...)
 }

@@ -19,7 +19,9 @@ var SurrogateKey = &rule.Def{
 	Doc: `ROW_NUMBER() without PARTITION BY numbers every row on one worker, and UUID()
 makes a 36-character key that is slow to store and to join. The rule reports
 them where they fill a stored column that is named like a key. A UUID is
-mostly chosen on purpose, and is reported only when the rule is selected.
+mostly chosen on purpose, and is reported only when the rule is selected. So is a
+ROW_NUMBER() over rows known to be under min-size, or one that is added to a MAX,
+which numbers only the new rows.
 
 Hive 3.1 and later has a BIGINT DEFAULT SURROGATE_KEY(), which each task makes by
 itself from the write id, the task id and a row counter, in 24, 16 and 24 bits.
@@ -188,7 +190,7 @@ func traceKey(c *rule.Context, column *sema.Column, name string, whole bool, see
 	ast.Inspect(column.Expr, func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.Call:
-			if makesKey(n) {
+			if makesKey(n) && (c.AskedFor() || !numbersFewRows(c, n)) {
 				reportMadeKey(c, n, name, whole && keepsWhole(c, column.Expr, n))
 			}
 			return n.Over == nil
@@ -203,6 +205,48 @@ func traceKey(c *rule.Context, column *sema.Column, name string, whole bool, see
 		}
 		return true
 	})
+}
+
+// numbersFewRows reports whether a call is in a block of few rows, or goes on from the largest key so far.
+func numbersFewRows(c *rule.Context, call *ast.Call) bool {
+	s := c.StatementAt(call.Start)
+	at := slices.IndexFunc(s.Blocks, func(b *sema.Block) bool { return slices.Contains(b.Calls, call) })
+	if at < 0 {
+		return false
+	}
+	b := s.Blocks[at]
+	numbered := c.Estimate().Input(b)
+	if b.Result != nil && !b.Result.Limited {
+		numbered = c.Estimate().Output(b.Result)
+	}
+	return numbered.Under(c.Settings.MinSize) || addsToLargest(c, s, call)
+}
+
+// addsToLargest reports whether a statement has "ROW_NUMBER() + MAX(...)", with either side perhaps from a subquery.
+func addsToLargest(c *rule.Context, s *sema.Statement, number *ast.Call) (found bool) {
+	holds := func(x ast.Expr, wanted func(*ast.Call) bool) (held bool) {
+		var visit func(ast.Node) bool
+		visit = func(node ast.Node) bool {
+			switch n := node.(type) {
+			case *ast.Call:
+				held = held || wanted(n)
+			case *ast.Column:
+				if ref := c.Ref(n); ref != nil && ref.Column != nil && ref.Column.Expr != nil && x.Range().Contains(n.Span) {
+					ast.Inspect(ref.Column.Expr, visit)
+				}
+			}
+			return !held
+		}
+		ast.Inspect(x, visit)
+		return held
+	}
+	ast.Inspect(s.Node, func(node ast.Node) bool {
+		if sum, ok := node.(*ast.Binary); ok && sum.Op == ast.Plus {
+			found = found || holds(sum, func(call *ast.Call) bool { return call == number }) && holds(sum, func(call *ast.Call) bool { return call.Name == "max" })
+		}
+		return !found
+	})
+	return found
 }
 
 // keepsWhole reports whether x holds all of part. A piece or a hash
