@@ -1,7 +1,6 @@
 package embedded
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -37,80 +36,25 @@ func (f Foreign) Note() string {
 	return ""
 }
 
-// A mark is syntax that only one engine has. Its pattern matches a statement as outline spells it.
-type mark struct {
-	engine  string
-	pattern *regexp.Regexp
-}
-
-// The queries of these look like anyone's, so one mark stands for the whole file.
-const (
-	flink  = "Flink"
-	impala = "Impala"
-)
-
-var marks = sync.OnceValue(func() []mark {
-	const table = `^create (\w+ ){0,3}table .*`
-	return []mark{
-		{flink, regexp.MustCompile(table + `( with \( (.* )?'connector[\w.]*' =| watermark for | proctime \( \))` +
-			`|^create catalog \S+ with \(|^(begin|execute) statement set| (tumble|hop|cumulate) \( table | group by (.* )?tumble \( ` +
-			`|^set '?(table\.(exec|optimizer|dml-sync|sql-dialect)|execution\.(checkpointing|runtime-mode|savepoint)|pipeline\.name|parallelism\.default|state\.backend|sql-client\.)`)},
-		{impala, regexp.MustCompile(`^invalidate metadata|^compute (incremental )?stats |^set var:|\$\{var:`)},
-		{"ClickHouse", regexp.MustCompile(table + `\) engine = (\w*mergetree|distributed)\b|^(create|alter|drop) (\S+ ){2,6}on cluster ` +
-			`| (todatetime|toyyyymm|toyyyymmdd|tounixtimestamp|tostartof\w+|uniqexact|splitbychar|splitbystring|arrayjoin) \( `)},
-		{"Doris or StarRocks", regexp.MustCompile(table + `\) engine = olap\b`)},
-		{"MySQL", regexp.MustCompile(table + `\) (\S+ ){0,6}(engine = \w+|default charset|charset =|auto_increment =)` +
-			`|` + table + ` (null|unsigned) auto_increment |` + table + ` auto_increment primary key` +
-			`|^set @\w+ ?:?=|^insert .* on duplicate key update |^lock tables \S+ write $|^delimiter |^create (definer = |trigger \S+ (before|after) )`)},
-		{"Teradata", regexp.MustCompile(`^create multiset |^\.?logon `)},
-		{"Oracle", regexp.MustCompile(`^(create (\w+ ){0,3}table|declare) .* (varchar2 \(|varchar \( \d+ byte \)) | \( \+ \) ` +
-			`|^create materialized view \S+ refresh (\w+ )?start with `)},
-		{"PostgreSQL or Oracle", regexp.MustCompile(`^create sequence |^drop table .* cascade (constraints )?$`)},
-		{"PostgreSQL or Redshift", regexp.MustCompile(table + `( character varying | (distkey|sortkey) \( )`)},
-	}
-})
-
-var warehouseMark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^set (hive|odps|spark|mapred|mapreduce|tez)\.|^create external |\binsert overwrite |^msck |^load data (local )?inpath ` +
-		`| (partitioned by|stored as|row format|tblproperties|lateral view) | lifecycle \d| (max_pt|wm_concat) \( |^insert into table |^@\w+ := |bizdate`)
-})
-
 // ownFlag is stronger than warehouseMark, most of which Impala has too.
-var ownFlag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)^\s*set\s+(hive|odps|spark|mapred|mapreduce|tez)\.`)
-})
+var ownFlag = later(`(?im)^\s*set\s+(hive|odps|spark|mapred|mapreduce|tez)\.`)
 
 // dataWorksBanner is the first line that DataWorks gives a MaxCompute node.
-var dataWorksBanner = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^\x{FEFF}?--\s*(odps|maxcompute) sql`) })
+var dataWorksBanner = later(`(?i)^\x{FEFF}?--\s*(odps|maxcompute) sql`)
 
-// One of these is in every statement that has a mark.
-var foreignHints = newHints("engine", "charset", "auto_increment", "duplicate", "lock tables", "connector", "watermark", "proctime", "catalog ",
-	"statement", "tumble", "hop(", "cumulate", "table.exec", "table.optimizer", "table.dml", "table.sql",
-	"execution.checkpointing", "execution.runtime", "execution.savepoint", "pipeline.", "parallelism.", "state.backend", "sql-client",
-	"varchar2", " byte", "start with", "sequence ", "cascade", "varying", "distkey", "sortkey", "multiset", "logon ", "(+)", "( + )", "delimiter ", "definer", "trigger ", "int(",
-	"on cluster", "todatetime", "toyyyymm", "tounixtimestamp", "tostartof", "uniqexact", "splitby", "arrayjoin",
-	"set @", "'%y", "invalidate m", "compute stats", "incremental stats", "var:")
+var shellLine = later(`^#!.*[/ ](ba|k|z|da)?sh\b`)
 
-// mySQLHabit is a display width or a date format, which is MySQL's unless the rest of the statement shows that it was only left in a copy.
-var mySQLHabit = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^create table .* (tiny|small|medium|big)?int \( \d+ \) | (date_format|str_to_date) \( ([^()]|\([^()]*\))* , '%y\W?%m`)
-})
-
-var shellLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#!.*[/ ](ba|k|z|da)?sh\b`) })
-
-var freeMarkerTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*<#(if|list|assign|setting)\s`) })
+var freeMarkerTag = later(`(?m)^\s*<#(if|list|assign|setting)\s`)
 
 // quotedScript matches the start of a file that a launcher pastes after "hive -e", quotes and all.
-var quotedScript = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^"\s*(--|(set|use|select|with|insert|create|drop|alter)\s)`)
-})
+var quotedScript = later(`(?i)^"\s*(--|(set|use|select|with|insert|create|drop|alter)\s)`)
 
 // ForeignIn returns what of a SQL file is plainly written for an engine that odpsfmt does not read.
 func ForeignIn(text string) (found Foreign) {
 	if reader := firstReader(text); reader != "" {
 		return Foreign{Engine: reader, Whole: true}
 	}
-	if !foreignHints.occurIn(text) || dataWorksBanner().MatchString(text) {
+	if !foreignHints.AnyIn(text) || dataWorksBanner().MatchString(text) {
 		return found
 	}
 	tokens, _ := lexer.Lex(text)
@@ -170,45 +114,4 @@ func escapesBackticks(text string) bool {
 	}
 	tokens, _ := lexer.Lex(text)
 	return slices.ContainsFunc(tokens, func(t ast.Token) bool { return t.Kind == ast.Invalid && strings.HasPrefix(text[t.Start:], "\\`") })
-}
-
-func engineOf(text string, statement []ast.Token) string {
-	if len(statement) == 0 || !foreignHints.occurIn(text[statement[0].Start:statement[len(statement)-1].End]) {
-		return ""
-	}
-	spelt := outline(text, statement)
-	if strings.HasPrefix(spelt, "create ") && !strings.Contains(spelt, " ( + ) ") {
-		spelt, _, _ = strings.Cut(spelt, " select ") // a query may have a column called engine
-	}
-	if !foreignHints.occurIn(strings.ReplaceAll(spelt, " (", "(")) {
-		return ""
-	}
-	for _, m := range marks() {
-		if m.pattern.MatchString(spelt) {
-			return m.engine
-		}
-	}
-	if mySQLHabit().MatchString(spelt) && !warehouseMark().MatchString(spelt) && !strings.Contains(spelt, " string ") {
-		return "MySQL"
-	}
-	return ""
-}
-
-// outline spells a statement in lower case, with a blank after each token but
-// none around a dot. Of its quoted text, only what is one word remains, and the start of a date format.
-func outline(text string, statement []ast.Token) string {
-	var spelt strings.Builder
-	for i, token := range statement {
-		word := text[token.Start:token.End]
-		if token.Kind == ast.QuotedName || token.Kind == ast.StringToken && strings.ContainsAny(word, " \t\r\n") {
-			if word = "''"; strings.HasPrefix(text[token.Start:], "'%") {
-				word = strings.Fields(text[token.Start:token.End])[0]
-			}
-		}
-		spelt.WriteString(strings.ToLower(word))
-		if token.Kind != ast.Dot && (i+1 == len(statement) || statement[i+1].Kind != ast.Dot) {
-			spelt.WriteByte(' ')
-		}
-	}
-	return spelt.String()
 }

@@ -14,11 +14,11 @@ type Run = shell.Run
 // Engines is a set of those that run some SQL.
 type Engines = shell.Engines
 
-// Runs returns the files that a host script has a client run, in the order of its text.
-func Runs(text string) []Run { return shell.Runs(text) }
+// Runs returns the files that the script has a client run, in the order of its text.
+func (h Host) Runs() []Run { return h.script.Runs() }
 
 // OtherRuns returns those that it has another database run.
-func OtherRuns(text string) []Run { return shell.OtherRuns(text) }
+func (h Host) OtherRuns() []Run { return h.script.OtherRuns() }
 
 // Files finds the script that a Run means. A launcher names it as it lies on
 // some server, so only the end of its path can be compared.

@@ -20,7 +20,7 @@ func TestRuns(t *testing.T) {
 		`echo "select 1" > q; hive -f q; hive -f q; rm -f a.sql; mysql < b`:    "",
 	} {
 		var got []string
-		for _, run := range Runs(script) {
+		for _, run := range Open(script).Runs() {
 			got = append(got, fmt.Sprint(run.Engines.Dialect(), " ", run.Path, map[bool]string{true: "!"}[run.Always]))
 		}
 		assert.Equal(t, want, strings.Join(got, ", "), script)

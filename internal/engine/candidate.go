@@ -112,12 +112,14 @@ func (d *document) vet(fixes []*candidate) (passed bool) {
 func (d *document) keepsHost(fixes []*candidate) bool {
 	in := d.in
 	in.Text = finding.Apply(in.Text, editsOf(fixes))
+	in.Host = embedded.Open(in.Text)
 	violation := &guard.Violation{Refusal: &rule.Refusal{Reason: "not parse"}, Bug: true}
 	if len(in.Text) > embedded.MaxSize {
 		violation = &guard.Violation{Refusal: &rule.Refusal{
 			Reason: "the shell script would be too large", Detail: fmt.Sprintf("past %d KB it could not be read again: split it", embedded.MaxSize>>10),
 		}}
 	} else if found, skipped := pieces(in); len(found) == len(d.pieces) && len(skipped) <= len(d.skipped) {
+		d.vetted = in.Host
 		return true
 	} else if half := len(fixes) / 2; half > 0 {
 		if first, second := d.keepsHost(fixes[:half]), d.keepsHost(fixes[half:]); !first || !second {

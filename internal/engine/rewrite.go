@@ -149,7 +149,7 @@ func (r *rewriter) round(def *rule.Def, rules []*rule.Def, first bool) bool {
 		return false
 	}
 	in := r.current.in
-	in.Text = finding.Apply(in.Text, edits)
+	in.Text, in.Host = finding.Apply(in.Text, edits), r.current.vetted
 	r.current.release()
 	r.current, r.history = newVersion(in, r.current.catalog, r.current.reader), append(r.history, newRevision(edits))
 	return true

@@ -6,6 +6,7 @@ import (
 
 	"github.com/odpsfmt/odpsfmt/internal/catalog"
 	"github.com/odpsfmt/odpsfmt/internal/config/directive"
+	"github.com/odpsfmt/odpsfmt/internal/embedded"
 	"github.com/odpsfmt/odpsfmt/internal/rule"
 	"github.com/odpsfmt/odpsfmt/internal/rule/finding"
 	"github.com/odpsfmt/odpsfmt/internal/syntax/parser"
@@ -32,7 +33,8 @@ type version struct {
 	skipped []finding.Finding
 	lines   func() *position.Index
 	loaded  *document
-	idle    []*rule.Def // those known to have nothing to say of it; nil until that was asked
+	vetted  embedded.Host // the shell script with the latest fixes that passed, which may be the next version
+	idle    []*rule.Def   // those known to have nothing to say of it; nil until that was asked
 }
 
 func newVersion(in Input, cat *catalog.Catalog, reader directive.Reader) *version {

@@ -3,7 +3,6 @@ package workspace
 import (
 	"errors"
 	"slices"
-	"sync/atomic"
 
 	"github.com/odpsfmt/odpsfmt/internal/catalog"
 	"github.com/odpsfmt/odpsfmt/internal/config"
@@ -71,19 +70,15 @@ func (w *Workspace) schemaPaths(scripts []*File) []string {
 	return paths
 }
 
-// mostKept is how many bytes of scripts Catalog keeps, to spare their second reading.
-const mostKept = 4 << 20
-
 // Catalog learns the tables of sources on every core, calling done after each.
 // The problems are those of schema files: a script's show when it is processed.
 func Catalog(sources []*File, done func()) (cat *catalog.Catalog, problems []error) {
 	var definitions []catalog.Definition
 	schemaFound := false
-	var read atomic.Int64
+	var kept budget
 	Process(sources, func(script *Script) ([]catalog.Definition, error) {
-		if !script.schema && read.Add(int64(len(script.Raw))) <= mostKept {
-			kept := *script
-			kept.host, script.kept = embedded.Host{}, &kept // its shell tree is far larger than its text
+		if !script.schema && kept.admits(script.Raw) {
+			script.kept = script
 		}
 		return script.definitions()
 	}, func(file *File, learnt []catalog.Definition, err error) {

@@ -21,6 +21,12 @@ func (f *finder) applyLaunchers() {
 	}
 	var scripts []string
 	var launchers []*File
+	found := map[string]*File{}
+	for _, file := range f.files {
+		if embedded.IsHost(file.Abs) {
+			found[file.Abs] = file
+		}
+	}
 	for _, abs := range f.projectFiles() {
 		if !embedded.IsHost(abs) {
 			scripts = append(scripts, filepath.ToSlash(abs))
@@ -29,9 +35,14 @@ func (f *finder) applyLaunchers() {
 		}
 	}
 	index, launches := embedded.NewFiles(scripts), map[string]launch{}
+	var kept budget
 	batch.Each(launchers, func(launcher *File) ([]embedded.Run, error) {
 		raw, err := readFile(launcher.Abs, MaxSize)
-		return append(embedded.Runs(raw), embedded.OtherRuns(raw)...), err
+		host := embedded.Open(raw)
+		if file := found[launcher.Abs]; file != nil && kept.admits(raw) {
+			file.searched = host
+		}
+		return slices.Concat(host.Runs(), host.OtherRuns()), err
 	}, func(launcher *File, runs []embedded.Run, _ error) { // a failure shows when the launcher is processed
 		for _, run := range runs {
 			script := filepath.FromSlash(index.Resolve(filepath.ToSlash(launcher.Abs), run))

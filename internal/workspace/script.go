@@ -60,6 +60,9 @@ func (f *File) Read() (*Script, error) {
 		return nil, readError{pathError(f.Path, err), Unreadable}
 	}
 	script, err := f.Decode(raw)
+	if err == nil && embedded.IsHost(f.Path) {
+		script.host, f.searched = f.searched, embedded.Host{}
+	}
 	if err == nil && !f.schema && config.IsSQL(f.Path) {
 		script.native = embedded.ForeignIn(script.Text).Engine == ""
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/odpsfmt/odpsfmt/internal/config"
 	"github.com/odpsfmt/odpsfmt/internal/dialect"
+	"github.com/odpsfmt/odpsfmt/internal/embedded"
 )
 
 // Workspace resolves paths and settings. It reads each odpsfmt.toml once, so
@@ -85,13 +86,14 @@ type File struct {
 	Launched *dialect.Dialect
 
 	layer     *config.Layer
-	named     bool    // given by name, not met in a folder
-	schema    bool    // given by --schema
-	export    bool    // a saved result, not a script
-	fixed     bool    // no setting gives its encoding
-	described bool    // a DataWorks node gives its dialect
-	stdin     *string // its bytes, if it was piped in
-	kept      *Script // by Catalog, for the next Read
+	named     bool          // given by name, not met in a folder
+	schema    bool          // given by --schema
+	export    bool          // a saved result, not a script
+	fixed     bool          // no setting gives its encoding
+	described bool          // a DataWorks node gives its dialect
+	stdin     *string       // its bytes, if it was piped in
+	kept      *Script       // by Catalog, for the next Read
+	searched  embedded.Host // by Find, for the next Read
 }
 
 // IsStdin reports whether the file was piped in.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -52,8 +53,8 @@ func (f *finder) option(args []*syntax.Word) (string, *syntax.Word) {
 	if flag, ok := args[0].Parts[0].(*syntax.Lit); ok && flag.Value == "-e" && len(args[0].Parts) > 1 {
 		return flag.Value, &syntax.Word{Parts: args[0].Parts[1:]}
 	}
-	if words := f.words(args[0]); len(words) > 0 && len(args) > 1 {
-		return words[len(words)-1], args[1]
+	if text := strings.TrimSpace(f.roughly(args[0])); text != "" && len(args) > 1 {
+		return text[len(strings.TrimRightFunc(text, func(r rune) bool { return !unicode.IsSpace(r) })):], args[1]
 	}
 	return "", nil
 }

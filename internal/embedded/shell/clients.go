@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/odpsfmt/odpsfmt/internal/dialect"
+	"github.com/odpsfmt/odpsfmt/internal/embedded/words"
 )
 
 var (
@@ -50,10 +51,7 @@ func enginesIn(text string) (named Engines) {
 	return named
 }
 
-// mentionsClient first tries the usual spellings, since lowering all of a script is slow.
-func mentionsClient(text string) bool {
-	return slices.ContainsFunc(clients, func(name string) bool { return strings.Contains(text, name) }) || enginesIn(text) != 0
-}
+var mentionsClient = words.New(slices.Concat(clients, sparkNames)...).AnyIn
 
 // enginesOf returns what a client talks to. Its folder and options do not count.
 func (f *finder) enginesOf(client *syntax.Word) (named Engines) {
@@ -79,18 +77,20 @@ func arguments(stmt *syntax.Stmt) []*syntax.Word {
 }
 
 // words returns roughly what word expands to: enough to recognise a command and its -e.
-func (f *finder) words(word *syntax.Word) []string {
+func (f *finder) words(word *syntax.Word) []string { return strings.Fields(f.roughly(word)) }
+
+func (f *finder) roughly(word *syntax.Word) string {
 	text := strings.Trim(f.text(word), `"'`)
 	if assigns := f.assigned[strings.Trim(text, "${}")]; len(assigns) > 0 && strings.HasPrefix(text, "$") {
 		text = strings.Trim(f.text(assigns[0]), `"'`)
 	}
-	return strings.Fields(strings.Trim(strings.TrimPrefix(text, "$("), "`)"))
+	return strings.Trim(strings.TrimPrefix(text, "$("), "`)")
 }
 
 // commandName returns the file name of what word runs, or "".
 func (f *finder) commandName(word *syntax.Word) string {
-	if words := f.words(word); len(words) > 0 {
-		return path.Base(words[0])
+	for first := range strings.FieldsSeq(f.roughly(word)) {
+		return path.Base(first)
 	}
 	return ""
 }

@@ -91,19 +91,15 @@ func (s *Script) Find() ([]*SQL, []Skip) {
 	return f.found, f.skipped
 }
 
-// Runs returns the files that a script has a client run, in source order.
-func Runs(source string) []Run {
-	if !strings.Contains(source, "-f") && !strings.Contains(source, "-s") && !strings.Contains(source, "<") || !mentionsClient(source) {
+// Runs returns the files that the script has a client run, in source order.
+func (s *Script) Runs() []Run {
+	if !strings.Contains(s.Source, "-f") && !strings.Contains(s.Source, "-s") && !strings.Contains(s.Source, "<") || !mentionsClient(s.Source) {
 		return nil
 	}
-	f, _ := newFinder(source)
-	if f == nil {
-		return nil
+	if f, _ := s.search(); f != nil {
+		return f.runs
 	}
-	f.noteAlways(f.script.Stmts...)
-	syntax.Walk(f.script, f.noteCalls)
-	slices.SortStableFunc(f.runs, func(a, b Run) int { return a.Start - b.Start })
-	return f.runs
+	return nil
 }
 
 // newFinder parses a script, or says why it cannot.
@@ -138,9 +134,11 @@ func (f *finder) find() {
 		f.noteHandovers(f.script, 0, "")
 	}
 	f.changed = f.reprocessed(f.script)
+	f.noteAlways(f.script.Stmts...)
 	syntax.Walk(f.script, f.noteCalls)
 	f.addHiveFiles()
 	f.resolve()
+	slices.SortStableFunc(f.runs, func(a, b Run) int { return a.Start - b.Start })
 	slices.SortFunc(f.found, func(a, b *SQL) int { return a.Offset(0) - b.Offset(0) })
 	slices.SortFunc(f.skipped, func(a, b Skip) int { return a.Start - b.Start })
 }
@@ -241,7 +239,7 @@ func (f *finder) add(at syntax.Node, sql *SQL) {
 			f.fragments[r.variable] = true
 		}
 	}
-	if slices.ContainsFunc(sql.origins, func(o origin) bool { return !o.expanded && !strings.ContainsRune(" \t\r\n;", rune(f.source[o.end-1])) }) {
+	if sql.hasOwnText {
 		sql.Engines, sql.stored, sql.reprocessed = f.engines, f.holder != "", f.changed[f.holder]
 		f.found = append(f.found, sql)
 	} else if len(sql.references) == 0 && strings.Trim(own, " \t\r\n;") != "" {

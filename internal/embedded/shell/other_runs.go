@@ -10,13 +10,13 @@ import (
 
 var otherClients = []string{"mysql", "mariadb", "psql", "gsql", "impala-shell", "presto", "presto-cli", "trino", "clickhouse-client"}
 
-// OtherRuns returns the files that a script names for the client of another database to run.
-func OtherRuns(source string) (runs []Run) {
-	mentions := func(text string) bool { return strings.Contains(source, text) }
+// OtherRuns returns the files that the script names for the client of another database to run.
+func (s *Script) OtherRuns() (runs []Run) {
+	mentions := func(text string) bool { return strings.Contains(s.Source, text) }
 	if !mentions(".sql") && !mentions(".hql") || !slices.ContainsFunc(otherClients, mentions) {
 		return nil
 	}
-	f, _ := newFinder(source)
+	f, _ := s.search()
 	if f == nil {
 		return nil
 	}
@@ -27,9 +27,9 @@ func OtherRuns(source string) (runs []Run) {
 		}
 		for _, word := range f.filesForOtherClient(stmt) {
 			steps := maxPathSteps
-			for _, s := range f.spellings(word.Parts, &steps) {
-				if !strings.Contains(path.Base(s.text), Unknown) && !f.written[f.fileName(word)] {
-					runs = append(runs, Run{Path: s.text, Other: true})
+			for _, spelt := range f.spellings(word.Parts, &steps) {
+				if !strings.Contains(path.Base(spelt.text), Unknown) && !f.written[f.fileName(word)] {
+					runs = append(runs, Run{Path: spelt.text, Other: true})
 				}
 			}
 		}

@@ -51,7 +51,11 @@ func (s *SQL) cutLeading(name string) bool {
 		return false
 	}
 	cut := s.references[0].end
-	s.Text, s.origins, s.references = s.Text[cut:], s.origins[cut:], s.references[1:]
+	s.Text, s.references = s.Text[cut:], s.references[1:]
+	s.stretches = slices.DeleteFunc(s.stretches, func(in stretch) bool { return in.inSQL < cut })
+	for i := range s.stretches {
+		s.stretches[i].inSQL -= cut
+	}
 	for i := range s.references {
 		s.references[i].start -= cut
 		s.references[i].end -= cut
@@ -69,6 +73,7 @@ type reader struct {
 
 func (f *finder) read(at syntax.Node, fill func(*reader)) *SQL {
 	r := reader{finder: f, sql: &SQL{source: f.source, script: f, start: int(at.Pos().Offset())}}
+	r.text.Grow(len(f.text(at)))
 	fill(&r)
 	r.sql.Text = r.text.String()
 	r.sql.backquoted = slices.ContainsFunc(f.backquoted, func(n syntax.Node) bool {
@@ -206,19 +211,21 @@ func (r *reader) expanding(start, end int, parts []syntax.WordPart, q quoting) {
 }
 
 func (r *reader) literal(start, end int, q quoting) {
-	r.sql.origins = slices.Grow(r.sql.origins, max(end-start, 0))
-	for i := start; i < end; i++ {
+	for i := start; i < end; {
 		from := i
 		if r.source[i] == '\\' && i+1 < end && q.expands() {
 			if rest := r.source[i+1 : end]; rest[0] == '\n' || strings.HasPrefix(rest, "\r\n") {
-				i += 1 + strings.IndexByte(rest, '\n')
+				i += 2 + strings.IndexByte(rest, '\n')
 				continue
 			} else if q == unquoted || strings.IndexByte(q.special(), rest[0]) >= 0 {
 				i++
 			}
 		}
-		r.text.WriteByte(r.source[i])
-		r.sql.origins = append(r.sql.origins, origin{start: int32(from), end: int32(i + 1), quoting: q})
+		plain, _, _ := strings.Cut(r.source[i+1:end], `\`)
+		text := r.source[i : i+1+len(plain)]
+		r.write(text, origin{start: from, end: i + 1, quoting: q})
+		r.sql.hasOwnText = r.sql.hasOwnText || strings.Trim(text, " \t\r\n;") != ""
+		i += len(text)
 	}
 }
 
@@ -236,7 +243,11 @@ func (r *reader) expansion(part syntax.WordPart, q quoting) {
 	if name := strings.Trim(written, "`"); name != written && r.isQuotedName(name) {
 		r.quotedNames = append(r.quotedNames, reference{name: name, start: r.text.Len(), node: part})
 	}
-	r.text.WriteString(placeholder)
-	o := origin{start: int32(part.Pos().Offset()), end: int32(part.End().Offset()), quoting: q, expanded: true}
-	r.sql.origins = append(r.sql.origins, slices.Repeat([]origin{o}, len(placeholder))...)
+	r.write(placeholder, origin{start: int(part.Pos().Offset()), end: int(part.End().Offset()), quoting: q, expanded: true})
+}
+
+// write adds one stretch, given the origin of its first byte.
+func (r *reader) write(text string, first origin) {
+	r.sql.stretches = append(r.sql.stretches, stretch{r.text.Len(), first})
+	r.text.WriteString(text)
 }

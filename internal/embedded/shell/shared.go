@@ -3,20 +3,16 @@ package shell
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/odpsfmt/odpsfmt/internal/embedded/words"
 )
 
 // Scripts reuse a variable such as $sql for Hive and for MySQL. What another
 // database receives must not be read as HiveQL, let alone rewritten.
 
-func mentionsOtherDatabase(text string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc([]string{
-		"mysql", "mariadb", "psql", "gsql", "sqlplus", "sqlcmd", "sqlite", "sqoop", "impala", "presto", "trino", "clickhouse",
-	}, func(name string) bool { return strings.Contains(text, name) })
-}
+var mentionsOtherDatabase = words.New("mysql", "mariadb", "psql", "gsql", "sqlplus", "sqlcmd", "sqlite", "sqoop", "impala", "presto", "trino", "clickhouse").AnyIn
 
 // receivers is a set of those who get the value of a variable.
 type receivers uint8

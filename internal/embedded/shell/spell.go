@@ -33,17 +33,14 @@ func (s *SQL) model(text string, start, end int) (origin, bool) {
 
 func (s *SQL) noteUses() {
 	s.uses = map[use]origin{}
-	for end := 0; end < len(s.origins); {
-		start, o := end, s.origins[end]
-		for end++; s.splitsExpansion(end); {
+	for end := 0; strings.ContainsAny(s.Text[end:], `$\`); {
+		start := end + strings.IndexAny(s.Text[end:], `$\`)
+		for end = start + 1; s.splitsExpansion(end); {
 			end++
-		}
-		if c := s.Text[start]; c != '$' && c != '\\' {
-			continue
 		}
 		for _, u := range [...]use{useAt(s.Text, start, end), {symbol: s.Text[start:end]}} {
 			if _, seen := s.uses[u]; !seen {
-				s.uses[u] = o
+				s.uses[u] = s.originOf(start)
 			}
 		}
 	}

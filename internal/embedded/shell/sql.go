@@ -51,13 +51,6 @@ func (q quoting) special() string {
 	return ""
 }
 
-// origin is the part of the script that one byte of SQL comes from.
-type origin struct {
-	start, end int32
-	quoting    quoting
-	expanded   bool
-}
-
 // SQL is the text that one word or here-document gives a client.
 type SQL struct {
 	Text    string // with each shell expansion as a ${placeholder}
@@ -65,7 +58,7 @@ type SQL struct {
 
 	source      string
 	start       int
-	origins     []origin
+	stretches   []stretch
 	references  []reference
 	uses        map[use]origin // built on first need
 	script      *finder
@@ -73,6 +66,7 @@ type SQL struct {
 	reprocessed bool   // the client may get another text than this
 	delimiter   string // of its here-document, if it is one
 	backquoted  bool
+	hasOwnText  bool        // it is more than expansions, blanks and semicolons
 	unknown     string      // why Text cannot be trusted
 	unknownAt   syntax.Node // the cause, if it is one part of the text
 }
@@ -85,17 +79,6 @@ func (s *SQL) Dialect() *dialect.Dialect { return s.Engines.Dialect() }
 // Fills reports whether Text holds an expansion of the shell variable name.
 func (s *SQL) Fills(name string) bool {
 	return slices.ContainsFunc(s.references, func(r reference) bool { return r.name == name })
-}
-
-// Offset turns an offset in Text into one in the script.
-func (s *SQL) Offset(inSQL int) int {
-	switch {
-	case len(s.origins) == 0:
-		return s.start
-	case inSQL >= len(s.origins):
-		return int(s.origins[len(s.origins)-1].end)
-	}
-	return int(s.origins[inSQL].start)
 }
 
 // Edits turns edits of Text into edits of the script, or says why it cannot.
@@ -119,14 +102,14 @@ func (s *SQL) place(e *finding.Edit) (err error) {
 	var opening, closing quoting // what is in force where the edit starts and ends
 	switch {
 	case e.Start < e.End:
-		first, last := s.origins[e.Start], s.origins[e.End-1]
-		e.Start, e.End, opening, closing = int(first.start), int(last.end), first.quoting, last.quoting
-	case e.Start == len(s.origins) || e.Start > 0 && s.origins[e.Start-1].quoting != unquoted:
-		before := s.origins[e.Start-1]
-		e.Start, e.End, opening, closing = int(before.end), int(before.end), before.quoting, before.quoting
+		first, last := s.originOf(e.Start), s.originOf(e.End-1)
+		e.Start, e.End, opening, closing = first.start, last.end, first.quoting, last.quoting
+	case e.Start == len(s.Text) || e.Start > 0 && s.originOf(e.Start-1).quoting != unquoted:
+		before := s.originOf(e.Start - 1)
+		e.Start, e.End, opening, closing = before.end, before.end, before.quoting, before.quoting
 	default:
-		after := s.origins[e.Start]
-		e.Start, e.End, opening, closing = int(after.start), int(after.start), after.quoting, after.quoting
+		after := s.originOf(e.Start)
+		e.Start, e.End, opening, closing = after.start, after.start, after.quoting, after.quoting
 	}
 	if s.delimiter != "" && slices.ContainsFunc(strings.Split(e.Text, "\n")[1:], func(line string) bool { return strings.Trim(line, "\t\r") == s.delimiter }) {
 		return errors.New("its line " + s.delimiter + " would end the here-document")
@@ -145,10 +128,6 @@ func (s *SQL) place(e *finding.Edit) (err error) {
 		return errors.New("it would run into the $ or backslash before it")
 	}
 	return nil
-}
-
-func (s *SQL) splitsExpansion(at int) bool {
-	return at > 0 && at < len(s.origins) && s.origins[at].expanded && s.origins[at] == s.origins[at-1]
 }
 
 // joins reports whether the shell would read the start of after as more of an expansion or escape that ends before.

@@ -120,7 +120,7 @@ func Read(path, text string) (file *File, err error) {
 		if !embedded.IsHost(path) {
 			return nil, nil
 		}
-		file.launcher = &launcher{path: path, outline: embedded.OutlineOf(text), runs: embedded.Runs(text)}
+		file.launcher = &launcher{path: path, outline: embedded.OutlineOf(text), runs: embedded.Open(text).Runs()}
 	}
 	if err != nil {
 		return nil, err
