@@ -50,8 +50,12 @@ func (n Name) KindWord() string {
 
 // LooksTemporary reports whether the table or its project is named like tmp.
 func (n Name) LooksTemporary() bool {
-	words := strings.FieldsFunc(n.String(), func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.Contains(words, "tmp") || slices.Contains(words, "temp")
+	for word := range strings.FieldsFuncSeq(n.String(), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if word == "tmp" || word == "temp" {
+			return true
+		}
+	}
+	return false
 }
 
 // NamesFullCopies reports whether the name says that each partition is a copy of the whole table.

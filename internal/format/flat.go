@@ -113,13 +113,21 @@ var widths = sync.OnceValue(func() *runewidth.Condition {
 func cells(text string) int {
 	width := position.NextNonASCII(text, 0)
 	for _, r := range text[width:] {
-		if r < utf8.RuneSelf {
+		switch {
+		case r < utf8.RuneSelf:
 			width++
-		} else {
+		case isUsualChinese(r):
+			width += 2
+		default:
 			width += widths().RuneWidth(r)
 		}
 	}
 	return width
+}
+
+// isUsualChinese covers ideographs and their punctuation, which spares most scripts the 2 MB table of all widths.
+func isUsualChinese(r rune) bool {
+	return 0x4E00 <= r && r <= 0x9FFF || 0x3000 <= r && r <= 0x3029 || 0xFF01 <= r && r <= 0xFF60
 }
 
 func hasLineBreak(text string) bool {

@@ -14,6 +14,9 @@ func (r *Ref) IsAlias() bool { return r.Item != nil && r.alias }
 // source's column would win over an alias, so a name is settled only where
 // no source can have it, or where the query would be invalid if one did.
 func (a *analyzer) settleAliases(b *Block) {
+	if !slices.ContainsFunc(b.Uses, func(ref *Ref) bool { return ref.Item != nil || ref.shadowed != nil }) {
+		return
+	}
 	open := slices.ContainsFunc(b.Sources, func(s *Source) bool { return s.Relation.Open && !s.Hidden })
 	grouped := map[string]*Ref(nil)
 	for _, ref := range b.Uses {

@@ -14,12 +14,11 @@ type analyzer struct {
 	*Script
 	catalog     catalog.Lookup
 	project     string
-	local       map[string][]localTable // what this script created, altered or dropped, by table name
-	templated   map[catalog.Name]bool   // the names among them that hold a placeholder
-	justAltered localTable              // the latest result of an ALTER
-	reshaped    []localTable            // the names with a placeholder whose columns it changed
-	trusted     []catalog.Name          // those that it has made or dropped since it last ran another file
-	stored      map[*catalog.Table]*Relation
+	local       map[string][]localTable       // what this script created, altered or dropped, by table name
+	templated   map[catalog.Name]bool         // the names among them that hold a placeholder
+	justAltered localTable                    // the latest result of an ALTER
+	reshaped    []localTable                  // the names with a placeholder whose columns it changed
+	trusted     []catalog.Name                // those that it has made or dropped since it last ran another file
 	wide        map[*catalog.Column]*Relation // by the first of a list of columns that tables may share
 	variables   map[string][]*Statement       // that assign each
 	ctes        map[string][]*Relation        // innermost last
@@ -58,13 +57,12 @@ func newAnalyzer(file *ast.File, lookup catalog.Lookup, d *dialect.Dialect) *ana
 			File:      file,
 			Dialect:   d,
 			refs:      m.byToken,
-			relations: map[ast.Query]*Relation{},
+			relations: m.byQuery,
 			settings:  map[string][]setting{},
 		},
 		catalog:   lookup,
 		local:     map[string][]localTable{},
 		templated: map[catalog.Name]bool{},
-		stored:    map[*catalog.Table]*Relation{},
 		wide:      map[*catalog.Column]*Relation{},
 		variables: map[string][]*Statement{},
 		ctes:      map[string][]*Relation{},
@@ -75,7 +73,7 @@ func newAnalyzer(file *ast.File, lookup catalog.Lookup, d *dialect.Dialect) *ana
 
 func (a *analyzer) statement(node ast.Stmt, nested bool) {
 	s := a.memory.statements.Copy(Statement{Node: node, Index: len(a.Statements), Nested: nested, Project: a.project, script: a.Script})
-	a.Statements = append(a.Statements, s)
+	a.Statements = a.memory.statementLists.Append(a.Statements, s)
 	a.current = s
 
 	switch n := node.(type) {
@@ -224,13 +222,13 @@ func (a *analyzer) variable(name string) *Relation {
 
 func (a *analyzer) write(path ast.Path, target *ast.Target) {
 	name := a.current.TableName(path)
-	a.current.Writes = append(a.current.Writes, Write{Name: name, Table: a.table(name), Target: target})
+	a.current.Writes = a.memory.writeLists.Append(a.current.Writes, Write{Name: name, Table: a.table(name), Target: target})
 }
 
 // read records a table, and those under it if it is a view.
 func (a *analyzer) read(name catalog.Name, table *catalog.Table) {
 	s := a.current
-	s.Reads = append(s.Reads, name)
+	s.Reads = a.memory.nameLists.Append(s.Reads, name)
 	if table != nil {
 		s.Reads = append(s.Reads, table.Reads...)
 		s.Opaque = s.Opaque || table.Opaque || table.View && a.isStale(table)

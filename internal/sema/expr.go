@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -48,6 +49,7 @@ func appendConjuncts(terms []ast.Expr, x ast.Expr) []ast.Expr {
 	if !ok || and.Op != ast.And {
 		return append(terms, x)
 	}
+	terms = slices.Grow(terms, len(and.Terms))
 	for _, term := range and.Terms {
 		terms = appendConjuncts(terms, term)
 	}
@@ -118,12 +120,14 @@ func (s *Script) Key(x ast.Expr) string {
 // column as name gives it.
 func (s *Script) Canonical(r ast.Ranged, name func(*Ref) string) string {
 	var out strings.Builder
-	for p := r.Range().Start; p < r.Range().End; p++ {
+	span := r.Range()
+	out.Grow(8 * span.Len())
+	for p := span.Start; p < span.End; p++ {
 		token, text := s.File.Tokens[p], s.File.TokenText(p)
 		switch ref := s.refs[p]; {
 		case ref != nil && name != nil:
 			text, p = name(ref), ref.Span().End-1
-		case token.Flags&ast.HasPlaceholder != 0:
+		case token.Flags&ast.HasPlaceholder != 0, token.Kind == ast.Word && token.Flags&ast.HasUpperCase == 0:
 		case token.Kind == ast.Word, token.Kind == ast.QuotedName:
 			text = strings.ToLower(strings.Trim(text, "`"))
 		}

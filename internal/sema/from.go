@@ -89,12 +89,12 @@ func (a *analyzer) tableRef(b *Block, n *ast.TableRef) {
 }
 
 func (a *analyzer) storedRelation(table *catalog.Table) *Relation {
-	if known := a.stored[table]; known != nil {
+	if known := a.memory.byTable[table]; known != nil {
 		return known
 	}
 	unknown := table == nil || table.Partial
 	result := a.memory.relations.Copy(Relation{Open: unknown, NeedsDDL: unknown})
-	a.stored[table] = result
+	a.memory.byTable[table] = result
 	if table == nil {
 		return result
 	}
@@ -132,7 +132,7 @@ func (a *analyzer) joinChain(b *Block, n *ast.JoinChain) {
 		a.from(b, node.Right)
 		end := len(b.Sources)
 		join := a.memory.joins.Copy(Join{Node: node, Chain: n, Left: b.Sources[start:middle:middle], Right: b.Sources[middle:end:end]})
-		b.Joins = append(b.Joins, join)
+		b.Joins = a.memory.joinLists.Append(b.Joins, join)
 		if join.MergesColumns() {
 			b.hazards |= MergedColumn
 		}

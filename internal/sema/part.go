@@ -33,8 +33,6 @@ func (s *Script) Advance(file *ast.File) {
 		}
 	}
 	a.memory.reset()
-	clear(s.relations)
-	clear(a.stored)
 	clear(a.wide)
 	clear(a.variables)
 	a.justAltered = localTable{}

@@ -96,7 +96,7 @@ func renamed(r *Relation, names []ast.Ident) *Relation {
 
 func (a *analyzer) setOp(n *ast.SetOp, at placement) *Relation {
 	at.setOp = n
-	result := &Relation{SetOp: n}
+	result := a.memory.relations.Copy(Relation{SetOp: n})
 	for _, node := range n.Branches {
 		branch := a.query(node, at)
 		result.Branches = append(result.Branches, branch)
@@ -305,8 +305,8 @@ func (a *analyzer) appendStarred(result *Relation, item *ast.SelectItem, source 
 	star := item.X.(*ast.Star)
 	from := source.Relation.Columns
 	refs, pointers := a.memory.refs.Take(len(from)), a.memory.refLists.Take(len(from))
-	if len(result.Columns) == 0 && len(from) > cap(result.Columns) {
-		result.Columns = a.memory.columns.Take(len(from))[:0]
+	if wanted := len(result.Columns) + len(from); wanted > cap(result.Columns) {
+		result.Columns = append(a.memory.columns.Take(max(wanted, 2*len(result.Columns)))[:0], result.Columns...)
 	}
 	for i := range from {
 		name := from[i].Name

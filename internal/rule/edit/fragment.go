@@ -55,7 +55,7 @@ func leadingUpperCase(text string) string {
 	if text[0] < 'A' || text[0] > 'Z' {
 		return ""
 	}
-	return text[:len(text)-len(strings.TrimLeft(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_"))]
+	return text[:len(text)-len(strings.TrimLeftFunc(text, func(r rune) bool { return 'A' <= r && r <= 'Z' || r == '_' }))]
 }
 
 // keyword writes word, pads it where the style does, and returns what is left of the template.
@@ -100,6 +100,9 @@ func Name(name string) Fragment { return Text(Quote(name)) }
 
 // Quote puts a name in backticks unless every engine reads it without. Placeholders stay bare.
 func Quote(name string) string {
+	if !strings.ContainsAny(name, "${@#!?") {
+		return sqltext.Name(name)
+	}
 	if tokens, _ := lexer.LexFragment(name); len(tokens) == 2 && tokens[0].Flags&ast.HasPlaceholder != 0 {
 		return name
 	}

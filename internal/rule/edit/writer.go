@@ -29,8 +29,11 @@ type writer struct {
 // copied is a name that was written at an offset in out, and its offset in the source.
 type copied struct{ at, from int }
 
+// usualEdit is room for most new texts.
+const usualEdit = 64
+
 func newWriter(file *ast.File, style *Style, loose map[int32]bool, before string, model ast.Node) *writer {
-	w := &writer{file: file, style: style, loose: loose, out: []byte(before), kept: len(before), margin: indentation(before)}
+	w := &writer{file: file, style: style, loose: loose, out: append(make([]byte, 0, len(before)+usualEdit), before...), kept: len(before), margin: indentation(before)}
 	if model != nil {
 		w.margin, w.flat = clauseMargin(file, model)
 	}
@@ -113,7 +116,7 @@ func (w *writer) take(comment ast.Comment) bool {
 // preview returns what fragment would write from here.
 func (w *writer) preview(fragment Fragment) string {
 	line := w.line()
-	trial := writer{file: w.file, style: w.style, loose: maps.Clone(w.loose), out: []byte(line), margin: w.margin, flat: w.flat}
+	trial := writer{file: w.file, style: w.style, loose: maps.Clone(w.loose), out: append(make([]byte, 0, len(line)+usualEdit), line...), margin: w.margin, flat: w.flat}
 	fragment(&trial)
 	return string(trial.out)
 }

@@ -18,37 +18,50 @@ func IsType(k ast.Keyword) bool { return Array <= k && k <= Varchar }
 // Text returns k in lower case.
 func Text(k ast.Keyword) string { return spellings[k] }
 
-const (
-	longest = len("current_timestamp")
-	slots   = 2048
-)
+const slotBits = 10
 
-// table is an open-addressed hash table, which needs no lower-case copy of the word.
-var table = func() (t [slots]uint8) {
-	for k := None + 1; k < count; k++ {
-		i := hash(spellings[k])
-		for t[i] != 0 {
-			i = (i + 1) % slots
-		}
-		t[i] = uint8(k)
+// Tail is the last eight bytes of a word of ASCII letters, digits and underscores, whatever their case.
+type Tail uint64
+
+// With returns the tail of a word that is one byte longer.
+func (t Tail) With(c byte) Tail { return t<<8 | Tail(c|0x20) }
+
+func (t Tail) slot() uint64 { return uint64(t) * 0x9E3779B97F4A7C15 >> (64 - slotBits) }
+
+func tailOf(word string) (t Tail) {
+	for i := range len(word) {
+		t = t.With(word[i])
 	}
 	return t
+}
+
+// table is an open-addressed hash table, which needs no lower-case copy of the word.
+var table, tails = func() (table [1 << slotBits]uint8, tails [count]Tail) {
+	for k := None + 1; k < count; k++ {
+		tails[k] = tailOf(spellings[k])
+		i := tails[k].slot()
+		for table[i] != 0 {
+			i = (i + 1) % (1 << slotBits)
+		}
+		table[i] = uint8(k)
+	}
+	return table, tails
 }()
 
-func hash(word string) uint {
-	n := len(word)
-	return (uint(word[0]|0x20)*613 + uint(word[1]|0x20)*131 + uint(word[n-1]|0x20)*29 + uint(n)*7) % slots
+// Find is Lookup for a word that has a Tail.
+func Find(word string, tail Tail) ast.Keyword {
+	for i := tail.slot(); table[i] != 0; i = (i + 1) % (1 << slotBits) {
+		if k := table[i]; tails[k] == tail && (len(word) < 8 || Spells(word, spellings[k])) {
+			return ast.Keyword(k)
+		}
+	}
+	return None
 }
 
 // Lookup returns the keyword that word spells in any letter case, or None.
 func Lookup(word string) ast.Keyword {
-	if len(word) < 2 || len(word) > longest {
-		return None
-	}
-	for i := hash(word); table[i] != 0; i = (i + 1) % slots {
-		if Spells(word, spellings[table[i]]) {
-			return ast.Keyword(table[i])
-		}
+	if k := Find(word, tailOf(word)); Spells(word, spellings[k]) {
+		return k
 	}
 	return None
 }

@@ -122,6 +122,9 @@ func (l *lexer) raw() {
 		switch c := l.src[i]; {
 		case classes[c]&blank != 0:
 			i++
+		case classes[c]&letter != 0:
+			i = skip(l.src, i, letter|digit)
+			end = i
 		case c == '-' && l.at(i+1) == '-' && (l.startsLine(i) || !l.lineEndsStatement(i)):
 			i = l.endOfLine(i)
 		default:

@@ -58,6 +58,8 @@ func (l *lexer) run() ([]ast.Token, []ast.Comment) {
 		}
 		c := l.src[l.pos]
 		switch {
+		case punctuation[c] != ast.EOF:
+			l.emit(punctuation[c], l.pos+1)
 		case classes[c]&letter == 0:
 			l.other(c)
 		case l.atStatement && l.command():
@@ -72,7 +74,7 @@ func (l *lexer) run() ([]ast.Token, []ast.Comment) {
 func (l *lexer) skipBlanks() {
 	src, i := l.src, l.pos
 	var seen class
-	for i < len(src) && classes[src[i]]&blank != 0 {
+	for uint(i) < uint(len(src)) && classes[src[i]]&blank != 0 {
 		seen |= classes[src[i]]
 		i++
 	}
@@ -140,12 +142,8 @@ func (l *lexer) startsLine(i int) bool {
 	return i == 0 || classes[l.src[i-1]]&lineBreak != 0 || l.src[:i] == byteOrderMark
 }
 
-// other lexes whatever does not start with an ASCII letter.
+// other lexes whatever is no punctuation and does not start with an ASCII letter.
 func (l *lexer) other(c byte) {
-	if kind := punctuation[c]; kind != ast.EOF {
-		l.emit(kind, l.pos+1)
-		return
-	}
 	switch next := l.at(l.pos + 1); {
 	case classes[c]&digit != 0:
 		l.number()

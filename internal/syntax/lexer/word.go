@@ -13,9 +13,9 @@ import (
 func (l *lexer) word() {
 	src, start, i := l.src, l.pos, l.pos
 	var seen class
-	for i < len(src) && classes[src[i]]&(letter|digit) != 0 {
-		seen |= classes[src[i]]
-		i++
+	var tail keyword.Tail
+	for ; uint(i) < uint(len(src)) && classes[src[i]]&(letter|digit) != 0; i++ {
+		seen, tail = seen|classes[src[i]], tail.With(src[i])
 	}
 	if seen&upper != 0 {
 		l.flags |= ast.HasUpperCase
@@ -30,8 +30,8 @@ func (l *lexer) word() {
 	if i == start+1 && (next == '"' || next == '\'') && src[start]|0x20 == 'r' && l.rawString() {
 		return
 	}
-	l.emit(ast.Word, i)
-	l.tokens[len(l.tokens)-1].Keyword = keyword.Lookup(src[start:i])
+	l.tokens = append(l.tokens, ast.Token{Start: int32(start), End: int32(i), Kind: ast.Word, Flags: l.flags, Keyword: keyword.Find(src[start:i], tail)})
+	l.pos, l.flags, l.atStatement = i, 0, false
 }
 
 // restOfWord returns the end of the letters, digits and placeholders from i on.

@@ -26,14 +26,15 @@ func (p *parser) columnList(types typing) *ast.ColumnList {
 func (p *parser) bareColumnList(types typing) *ast.ColumnList {
 	list := &ast.ColumnList{}
 	list.Start = p.pos
+	mark := p.columnLists.mark()
 	for more := true; more; more = p.take(ast.Comma) || p.atGeneratedColumns(list) {
 		if p.atConstraint() {
 			p.tableConstraint(list)
 		} else {
-			list.Columns = append(list.Columns, p.columnDef(list, types))
+			p.columnLists.push(p.columnDef(list, types))
 		}
 	}
-	list.End = p.pos
+	list.Columns, list.End = p.columnLists.since(mark), p.pos
 	return list
 }
 

@@ -32,7 +32,8 @@ func (p *parser) holds(start ast.Pos, words ...string) bool {
 }
 
 func (p *parser) createTable(start ast.Pos) ast.Stmt {
-	t := &ast.CreateTable{External: p.holds(start, "external"), Temporary: p.holds(start, "temporary", "temp")}
+	t := p.creates.New()
+	t.External, t.Temporary = p.holds(start, "external"), p.holds(start, "temporary", "temp")
 	t.IfNotExists = p.ifNotExists()
 	t.Name = p.tableName()
 	if p.tok.Kind == ast.LeftParen && !p.opensQuery() {

@@ -12,6 +12,7 @@ const largestKeptTokens = 1 << 17
 // Memory holds one tree. Used again from script to script, it spares most of
 // what parsing allocates.
 type Memory struct {
+	parser   parser
 	nodes    nodes
 	tokens   []ast.Token
 	comments []ast.Comment
@@ -26,6 +27,7 @@ func Borrow() *Memory { return idleMemory.Get().(*Memory) }
 func (m *Memory) Release() {
 	if cap(m.tokens) <= largestKeptTokens {
 		m.nodes.reset()
+		m.parser = parser{}
 		idleMemory.Put(m)
 	}
 }

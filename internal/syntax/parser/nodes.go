@@ -26,11 +26,15 @@ type nodes struct {
 	selects    slab.Slab[ast.Select]
 	froms      slab.Slab[ast.From]
 	joinSteps  slab.Slab[ast.Join]
+	stars      slab.Slab[ast.Star]
+	creates    slab.Slab[ast.CreateTable]
 
-	identLists lists[ast.Ident]
-	exprLists  lists[ast.Expr]
-	itemLists  lists[*ast.SelectItem]
-	keyLists   lists[*ast.SortKey]
+	identLists     lists[ast.Ident]
+	exprLists      lists[ast.Expr]
+	itemLists      lists[*ast.SelectItem]
+	keyLists       lists[*ast.SortKey]
+	columnLists    lists[*ast.ColumnDef]
+	statementLists slab.Slab[ast.Stmt]
 
 	lowered strings.Builder
 	missed  []*diagram.Diagram // what would have matched at missedAt
@@ -39,11 +43,12 @@ type nodes struct {
 func (n *nodes) reset() {
 	for _, part := range [...]interface{ Reset() }{
 		&n.columns, &n.literals, &n.binaries, &n.calls, &n.items, &n.filters, &n.tables, &n.sortKeys, &n.columnDefs, &n.settings,
-		&n.selects, &n.froms, &n.joinSteps, &n.identLists, &n.exprLists, &n.itemLists, &n.keyLists,
+		&n.selects, &n.froms, &n.joinSteps, &n.stars, &n.creates,
+		&n.identLists, &n.exprLists, &n.itemLists, &n.keyLists, &n.columnLists, &n.statementLists,
 	} {
 		part.Reset()
 	}
-	n.missed = nil
+	n.missed = n.missed[:0]
 }
 
 // lists builds slices of exact length. Lists nest, so their items wait on one stack.

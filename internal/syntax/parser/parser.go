@@ -40,7 +40,7 @@ func (m *Memory) parse(source string, skipQueries bool) *ast.File {
 				p.take(p.tok.Kind)
 			}
 		default:
-			file.Statements = append(file.Statements, p.topStatement())
+			file.Statements = p.statementLists.Append(file.Statements, p.topStatement())
 		}
 	}
 	return file
@@ -50,7 +50,8 @@ func (m *Memory) parse(source string, skipQueries bool) *ast.File {
 func (m *Memory) lex(source string) (*ast.File, *parser) {
 	m.tokens, m.comments = lexer.LexInto(source, m.tokens, m.comments)
 	file := &ast.File{Source: source, Tokens: m.tokens, Comments: m.comments}
-	return file, newParser(file, &m.nodes)
+	m.parser = newParser(file, &m.nodes)
+	return file, &m.parser
 }
 
 func (p *parser) atQueryOrInsert() bool {
@@ -124,8 +125,8 @@ type statementState struct {
 	missedAt     ast.Pos    // the furthest token at which a diagram did not match
 }
 
-func newParser(file *ast.File, store *nodes) *parser {
-	return &parser{src: file.Source, tokens: file.Tokens, tok: &file.Tokens[0], nodes: store, limitAt: MaxSize}
+func newParser(file *ast.File, store *nodes) parser {
+	return parser{src: file.Source, tokens: file.Tokens, tok: &file.Tokens[0], nodes: store, limitAt: MaxSize}
 }
 
 func (p *parser) topStatement() (stmt ast.Stmt) {

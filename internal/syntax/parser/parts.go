@@ -37,7 +37,7 @@ func (m *Memory) Parts(source string, size int) iter.Seq2[*ast.File, bool] {
 			if size < Uncut {
 				p.limitAt = p.pos + MaxStatement
 			}
-			file.Statements = append(file.Statements, p.topStatement())
+			file.Statements = p.statementLists.Append(file.Statements, p.topStatement())
 		}
 		yield(file, false)
 	}

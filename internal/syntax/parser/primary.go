@@ -215,7 +215,7 @@ func (p *parser) specialReference(start ast.Pos, path ast.Path) ast.Expr {
 // star parses "*" and its modifiers.
 func (p *parser) star(start ast.Pos, qualifier ast.Path) ast.Expr {
 	p.next()
-	star := &ast.Star{Qualifier: qualifier}
+	star := p.stars.Copy(ast.Star{Qualifier: qualifier})
 	if p.at(kw.Except) && p.peek(1).Kind == ast.LeftParen && p.isName(p.peek(2)) && p.peek(2).Keyword != kw.With {
 		p.nextKeyword()
 		p.open()

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"sort"
 	"strings"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -32,7 +33,7 @@ type Index struct {
 	starts []int
 	// marks count the text up to every stride-th byte, so that a column far
 	// along a line is not counted from its start. Text in ASCII has none.
-	marks []mark
+	marks func() []mark
 }
 
 const stride = 256
@@ -93,7 +94,7 @@ func NewIndex(text string) *Index {
 			starts = append(starts, offset)
 		}
 	}
-	return &Index{text: text, starts: starts, marks: marksOf(text)}
+	return &Index{text: text, starts: starts, marks: sync.OnceValue(func() []mark { return marksOf(text) })}
 }
 
 // Line returns the line that holds offset.
@@ -113,10 +114,15 @@ func (x *Index) LineStart(line int) int {
 func (x *Index) Point(offset int, unit Unit) Point {
 	line := x.Line(offset)
 	start := min(x.starts[line-1], offset)
-	if x.marks == nil || unit == Bytes {
+	from, to := mark{offset: start}, mark{}
+	switch {
+	case unit == Bytes, offset-start > stride && x.marks() == nil:
 		return Point{Line: line, Column: offset - start + 1}
+	case offset-start > stride:
+		from, to = x.markAt(start), x.markAt(offset)
+	default:
+		to = from.advance(x.text, offset)
 	}
-	from, to := x.markAt(start), x.markAt(offset)
 	if unit == UTF16 {
 		return Point{Line: line, Column: to.utf16 - from.utf16 + 1}
 	}
@@ -124,5 +130,6 @@ func (x *Index) Point(offset int, unit Unit) Point {
 }
 
 func (x *Index) markAt(offset int) mark {
-	return x.marks[min(offset/stride, len(x.marks)-1)].advance(x.text, offset)
+	marks := x.marks()
+	return marks[min(offset/stride, len(marks)-1)].advance(x.text, offset)
 }

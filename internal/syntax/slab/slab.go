@@ -1,30 +1,47 @@
 // Package slab allocates small values many at a time, in memory that the next script uses again.
 package slab
 
+import "slices"
+
 const (
-	firstArray   = 4
+	firstArray   = 8
 	largestArray = 128
 	largestKept  = 4096 // between scripts
 )
 
 // Slab hands out zero values from arrays that double in size, so a small script wastes little.
 type Slab[T any] struct {
-	array []T
-	used  int // of array
-	total int // since the last Reset
+	array []T   // as long as the part that was handed out
+	full  [][]T // those before it, of which Reset keeps the first few
+	spare [][]T // kept from earlier scripts, to be taken from the end
+	total int   // the size of the full ones
 }
 
 // Take returns n values, with no room for more.
 func (s *Slab[T]) Take(n int) []T {
-	if len(s.array)-s.used < n {
-		if n > largestArray {
-			s.total += n
-			return make([]T, n)
-		}
-		s.array, s.used = make([]T, max(min(2*len(s.array), largestArray), firstArray, n)), 0
+	if cap(s.array)-len(s.array) < n {
+		s.nextArray(n)
 	}
-	s.used, s.total = s.used+n, s.total+n
-	return s.array[s.used-n : s.used : s.used]
+	start := len(s.array)
+	s.array = s.array[:start+n]
+	return s.array[start : start+n : start+n]
+}
+
+func (s *Slab[T]) nextArray(n int) {
+	s.retire()
+	if last := len(s.spare) - 1; last >= 0 {
+		s.array, s.spare[last], s.spare = s.spare[last], nil, s.spare[:last]
+	}
+	if cap(s.array) < n {
+		s.array = make([]T, 0, max(min(s.total, largestArray), firstArray, n))
+	}
+}
+
+func (s *Slab[T]) retire() {
+	if s.total += cap(s.array); s.array != nil && s.total <= largestKept {
+		s.full = append(s.full, s.array)
+	}
+	s.array = nil
 }
 
 // New returns one value.
@@ -45,12 +62,13 @@ func (s *Slab[T]) Append(list []T, item T) []T {
 	return append(list, item)
 }
 
-// Reset takes back every value, and makes room for as many in one array.
+// Reset takes back every value.
 func (s *Slab[T]) Reset() {
-	if want := min(2*s.total, largestKept); s.total > s.used && want > len(s.array) {
-		s.array = make([]T, want)
-	} else {
-		clear(s.array[:s.used])
+	s.retire()
+	for _, array := range slices.Backward(s.full) {
+		clear(array)
+		s.spare = append(s.spare, array[:0])
 	}
-	s.used, s.total = 0, 0
+	clear(s.full)
+	s.full, s.total = s.full[:0], 0
 }
