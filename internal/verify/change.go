@@ -31,7 +31,24 @@ type Change struct {
 type version struct {
 	*sema.Script
 	statements []*sema.Statement
-	staging    map[*sema.Statement]bool // those of the script that only fill a staging table
+	staging    map[*sema.Statement]bool     // those of the script that only fill a staging table
+	writers    map[string][]*sema.Statement // those of the script, by the table or variable
+}
+
+// versionOf returns a version with no statements.
+func versionOf(script *sema.Script) version {
+	v := version{Script: script, writers: map[string][]*sema.Statement{}}
+	for _, s := range script.Statements {
+		if assign, ok := s.Node.(*ast.Assign); ok {
+			v.writers[assign.Name] = append(v.writers[assign.Name], s)
+		}
+		for _, write := range s.Writes {
+			if earlier := v.writers[write.Name.Table]; len(earlier) == 0 || earlier[len(earlier)-1] != s {
+				v.writers[write.Name.Table] = append(earlier, s)
+			}
+		}
+	}
+	return v
 }
 
 // output is one set of rows that a statement yields.
@@ -122,7 +139,7 @@ func (v version) outputs() []output {
 }
 
 func whole(script *sema.Script) version {
-	v := version{Script: script}
+	v := versionOf(script)
 	for _, s := range script.Statements {
 		if len(outputsOf(script, s)) > 0 {
 			v.statements = append(v.statements, s)
@@ -193,9 +210,11 @@ func pair(before, after *sema.Script) []*Change {
 type move struct{ from, to *sema.Statement }
 
 func joinCrossed(groups classes[*sema.Statement], moves []move) {
-	for i, first := range moves {
-		for _, second := range moves[i+1:] {
-			if second.to.Index < first.to.Index && (touches(first.from, second.from) || touches(second.from, first.from)) {
+	latest := make([]int, len(moves)+1) // the furthest that any of so many moves goes
+	for i, second := range moves {
+		latest[i+1] = max(latest[i], second.to.Index)
+		for k := i; latest[k] > second.to.Index; k-- {
+			if first := moves[k-1]; second.to.Index < first.to.Index && (touches(first.from, second.from) || touches(second.from, first.from)) {
 				groups.join(first.from, second.from)
 			}
 		}

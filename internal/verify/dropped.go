@@ -10,13 +10,26 @@ import (
 	"github.com/odpsfmt/odpsfmt/internal/syntax/sqltext"
 )
 
+// mostCounted bounds the queries for one change, each of which repeats most of its text.
+const mostCounted = 50
+
+func allDroppedMatches(place string, v version, keys []ast.Span) string {
+	var out strings.Builder
+	for _, key := range keys[:min(len(keys), mostCounted)] {
+		out.WriteString(droppedMatches(place, v, key))
+	}
+	if len(keys) > mostCounted {
+		fmt.Fprintf(&out, "-- The matches of only the first %d of %d keys are counted.\n", mostCounted, len(keys))
+	}
+	return out.String()
+}
+
 // droppedMatches returns a query that counts the pairs of rows that match now,
 // and will not once a key is cast to STRING.
 func droppedMatches(place string, v version, key ast.Span) string {
 	isKey := func(x ast.Expr) bool { return x.Range() == key }
-	for _, o := range v.outputs() {
-		s := newSide(v, o, "old")
-		for _, block := range o.statement.Blocks {
+	for _, s := range v.sides("old") {
+		for _, block := range s.statement.Blocks {
 			if pairs, found := s.joinPairs(block, isKey); found {
 				return s.countDropped(place, pairs)
 			}

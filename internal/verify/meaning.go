@@ -24,9 +24,9 @@ func stateDefaults(changes []*Change, settings *config.Settings, cat *catalog.Ca
 		edits = append(edits, c.longhand(defaults)...)
 	}
 	slices.SortFunc(edits, func(a, b finding.Edit) int { return a.Start - b.Start })
-	meant := sema.Analyze(parser.Parse(finding.Apply(script.File.Source, edits)), cat.Lookup, script.Dialect)
+	meant := versionOf(sema.Analyze(parser.Parse(finding.Apply(script.File.Source, edits)), cat.Lookup, script.Dialect))
 	for _, c := range changes {
-		c.meant = version{Script: meant}
+		c.meant = meant
 		for _, s := range c.before.statements {
 			c.meant.statements = append(c.meant.statements, meant.Statements[s.Index])
 		}

@@ -1,7 +1,9 @@
 package verify
 
 import (
+	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/odpsfmt/odpsfmt/ast"
 	"github.com/odpsfmt/odpsfmt/internal/catalog"
@@ -83,7 +85,9 @@ func (v version) withDefinitions() version {
 
 // definitionsOf returns the statements that give a source its rows, the last one first.
 func (v version) definitionsOf(source *sema.Source) (definitions []*sema.Statement) {
-	for _, s := range slices.Backward(v.Statements[:source.Block.Statement.Index]) {
+	writers := v.writers[cmp.Or(source.Name.Table, source.Node.(*ast.TableRef).Name.Last().Name)]
+	earlier := sort.Search(len(writers), func(i int) bool { return writers[i].Index >= source.Block.Statement.Index })
+	for _, s := range slices.Backward(writers[:earlier]) {
 		fills := v.staging[s] && slices.ContainsFunc(s.Writes, func(write sema.Write) bool { return write.Name == source.Name })
 		if fills || defines(s, source) {
 			definitions = append(definitions, s)

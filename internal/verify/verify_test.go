@@ -121,6 +121,15 @@ INSERT OVERWRITE TABLE t SELECT id, id, id + 1 FROM orders o LEFT SEMI JOIN item
 	assert.Contains(t, sql, "FROM orders o JOIN items_old items ON o.item_id = items.item_id\nWHERE (o.ds = '1')")
 }
 
+func TestOnlyTheFirstKeysOfALongStatementAreCounted(t *testing.T) {
+	const branch = "SELECT id FROM orders o JOIN items i ON o.item_id = i.item_id WHERE ds = '1'"
+	changes := rewrites("job.sql", branch+strings.Repeat(" UNION ALL "+branch, 51))
+	require.Len(t, changes, 1)
+	sql := new(Emitter).Emit(changes[0], "job.sql")
+	assert.Equal(t, 50, strings.Count(sql, "AS dropped_matches"))
+	assert.Contains(t, sql, "-- The matches of only the first 50 of 52 keys are counted.\n")
+}
+
 func TestEverySetOfTablesTakesANullPastTheFilters(t *testing.T) {
 	change := byHand("SELECT COUNT(id) FROM orders WHERE ds = '${day}' AND item_id = 5", "SELECT 1")[0]
 	e, err := change.prepare(setup{engine: &spark.Session{}}, nil)

@@ -15,7 +15,7 @@ import (
 )
 
 var everyCommand = []string{
-	"rewrite", "fmt --diff", "catalog", "lineage", "cost", "advise", "profile", "check",
+	"rewrite", "fmt --diff", "catalog", "lineage", "cost", "advise", "profile", "verify --emit", "check",
 	"check --output-format json", "check --output-format sarif", "check --output-format rdjson",
 	"check --output-format github", "check --output-format gitlab", "check --output-format html",
 }
@@ -55,7 +55,7 @@ func plant(tb testing.TB, script string) string {
 func TestTenTimesThePartsAllocateAtMostTwelveTimesAsMuch(t *testing.T) {
 	for _, shape := range shapes {
 		small, large := plant(t, shape.script(shape.size)), plant(t, shape.script(10*shape.size))
-		commands := []string{"rewrite", "fmt --diff", "catalog", "check --output-format html"}
+		commands := []string{"rewrite", "fmt --diff", "catalog", "verify --emit", "check --output-format html"}
 		if shape.name == "one-line" { // where a format could repeat the line for each finding
 			commands = everyCommand
 		}
