@@ -79,13 +79,8 @@ func New(definitions []Definition) *Catalog {
 		bound:       map[boundName][]*Definition{},
 		narrowed:    map[boundName]*Table{},
 	}
-	hasRecipe := map[string]bool{}
 	var kept []Definition
 	for _, d := range definitions {
-		name := d.Name().Table
-		if d.Derive != nil || d.Fill != nil && d.Fill.Recipe != "" {
-			hasRecipe[name] = true
-		}
 		if d.Fill == nil {
 			kept = append(kept, d)
 		}
@@ -95,7 +90,7 @@ func New(definitions []Definition) *Catalog {
 		c.definitions[name] = append(c.definitions[name], &kept[i])
 		c.bind(&kept[i])
 	}
-	c.addFills(definitions, hasRecipe)
+	c.addFills(definitions)
 	return c
 }
 

@@ -12,7 +12,13 @@ type Fill struct {
 }
 
 // addFills keeps those that bear on a recipe.
-func (c *Catalog) addFills(definitions []Definition, hasRecipe map[string]bool) {
+func (c *Catalog) addFills(definitions []Definition) {
+	hasRecipe := map[string]bool{}
+	for _, d := range definitions {
+		if d.Derive != nil || d.Fill != nil && d.Fill.Recipe != "" {
+			hasRecipe[d.Name().Table] = true
+		}
+	}
 	for _, d := range definitions {
 		if table := d.Name().Table; d.Fill != nil && hasRecipe[table] {
 			c.fills[table] = append(c.fills[table], d.Fill)

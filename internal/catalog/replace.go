@@ -16,10 +16,10 @@ func (c *Catalog) Replace(tables map[string]bool, definitions []Definition) *Cat
 	}
 	maps.Copy(next.definitions, added.definitions)
 	maps.Copy(next.fills, added.fills)
-	for _, definitions := range next.definitions {
-		for _, d := range definitions {
-			next.bind(d)
-		}
-	}
+	next.templated, next.bound = maps.Clone(c.templated), maps.Clone(c.bound)
+	maps.DeleteFunc(next.templated, func(name Name, _ int) bool { return tables[name.Table] })
+	maps.DeleteFunc(next.bound, func(name boundName, _ []*Definition) bool { return tables[name.Table] })
+	maps.Copy(next.templated, added.templated)
+	maps.Copy(next.bound, added.bound)
 	return next
 }

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,8 +19,8 @@ func (c *comparison) sameFields() *rule.Refusal {
 		return nil
 	}
 	before := c.before.fieldLists()
-	for fields, call := range after {
-		if before[fields] == nil {
+	for _, fields := range slices.Sorted(maps.Keys(after)) {
+		if call := after[fields]; before[fields] == nil {
 			return c.context.Refuse("a field of a struct could get another name", "%s takes its names from its arguments: use NAMED_STRUCT", c.after.File.Text(call))
 		}
 	}
