@@ -25,13 +25,9 @@ brings the unmatched rows back, and is unsafe.
 Beside "b.id IS NULL", which asks for just those rows, the query returns none at
 all. That is an error, and the fix moves any filter.
 
-Where the author means to drop the rows, that is reported only when the rule is
-selected by name. The signs are IS NOT NULL, a join that has no condition, a later
-inner join on that side, and a filter that picks rows by a value, such as
-s.city = 'Oslo' or s.n > 0. Such a filter is still reported if the query tests for
-or replaces the NULLs, aggregates the matches of each row, or also filters on a
-partition of that side. So is a filter on a date, a row number or a deletion flag,
-an exclusion, and a test that zero would pass.`,
+With IS NOT NULL, a join that has no condition, or a later inner join on that
+side, the author means to drop the rows. That is reported only when the rule is
+selected by name.`,
 	Before: `SELECT o.order_id, s.manager
 FROM orders o
 LEFT JOIN shops s ON o.shop = s.shop
@@ -157,6 +153,25 @@ func seeksUnmatched(c *rule.Context, join *sema.Join, terms []ast.Expr) ast.Expr
 		}
 	}
 	return nil
+}
+
+func dropsPaddingOnPurpose(c *rule.Context, b *sema.Block, join *sema.Join, terms []ast.Expr) bool {
+	return join.Node.On == nil && !join.MergesColumns() || slices.ContainsFunc(terms, func(term ast.Expr) bool {
+		_, explicit := sema.Unparen(term).(*ast.IsNull)
+		return explicit
+	}) || feedsInnerJoin(c, b, join)
+}
+
+// feedsInnerJoin reports whether a later inner join has dropped the unmatched rows of a left join before WHERE sees them.
+func feedsInnerJoin(c *rule.Context, b *sema.Block, join *sema.Join) bool {
+	padding := func(x ast.Expr) bool {
+		ref := certainColumn(c, x)
+		return ref != nil && join.Pads(ref.Source)
+	}
+	return join.Node.Kind == ast.LeftJoin && slices.ContainsFunc(b.Joins, func(later *sema.Join) bool {
+		return later.Inner() && later.SideOf(join.Right[0]) == sema.Left && later.SideOf(join.Left[0]) == sema.Left &&
+			slices.ContainsFunc(sema.Conjuncts(later.Node.On), func(term ast.Expr) bool { return sema.RejectsNull(term, padding) })
+	})
 }
 
 func inputName(c *rule.Context, source *sema.Source) string {
