@@ -34,6 +34,8 @@ var Hive = &Dialect{
 	BrittleLateralViews:         true,
 	StackNeedsLiterals:          true,
 
+	ExactFormat: "ORC",
+
 	StoredCTEFlag:           "hive.optimize.cte.materialize.threshold",
 	RereadsNotExistsAsNotIn: true,
 

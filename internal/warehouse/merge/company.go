@@ -16,6 +16,11 @@ func (r *reading) mayAccompany(s *sema.Statement, l *placed, tables ...catalog.N
 		!slices.ContainsFunc(s.Reads, func(name catalog.Name) bool { return !slices.Contains(tables, name) })
 }
 
+// isSequel reports whether l goes with an earlier load of the same rows. That one is the better host, since the sequels of its guests can then join l.
+func (r *reading) isSequel(l *placed) bool {
+	return l.stage == nil && slices.ContainsFunc(r.loads, func(first *placed) bool { return first.rows == l.rows && slices.Contains(first.sequels, l.statement) })
+}
+
 // onlyAdds reports whether the statement after a load puts more rows of its source into its target.
 func (r *reading) onlyAdds(s *sema.Statement, l *placed) bool {
 	_, inserts := s.Node.(*ast.Insert)

@@ -354,3 +354,16 @@ func TestAnEchoDoesNotStopAMerge(t *testing.T) {
 	_, said := merged(t, files{"odpsfmt.toml": "dialect = 'hive'\n", "a.sql": "!echo start;\n" + fill("a"), "b.sql": "!echo start;\n" + fill("b")})
 	assert.Contains(t, said, "2 scans of events become one")
 }
+
+func TestSecondInsertsShareAScanToo(t *testing.T) {
+	twice := func(table string) string { return fill(table) + strings.Replace(fill(table), "OVERWRITE", "INTO", 1) }
+	after, _ := merged(t, files{"a.sql": twice("a"), "b.sql": twice("b")})
+	assert.Regexp(t, `^FROM [^;]*OVERWRITE TABLE a[^;]*OVERWRITE TABLE b[^;]*;\s+-- .*\nFROM [^;]*INTO TABLE b[^;]*INTO TABLE a[^;]*;\s+$`, after["a.sql"])
+}
+
+func TestAScriptGivesUpSeveralStatementsToOneMerge(t *testing.T) {
+	after, said := merged(t, pair(files{"b.sql": fill("b") + "SELECT * FROM b;\n" + fill("c")}))
+	assert.Contains(t, said, "3 scans of events become one")
+	assert.Regexp(t, `^FROM [^;]*TABLE a[^;]*TABLE b[^;]*TABLE c[^;]*;\s+$`, after["a.sql"])
+	assert.Regexp(t, `^(-- .*\n){2}SELECT \* FROM b;\n(-- .*\n){2}$`, after["b.sql"])
+}

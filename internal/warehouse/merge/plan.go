@@ -2,6 +2,7 @@ package merge
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -55,6 +56,28 @@ type Merge struct {
 type Statement struct {
 	At     catalog.Origin
 	Target catalog.Name
+	// Stage is the new table for one of its subqueries, if only that takes part.
+	Stage catalog.Name
+}
+
+func (l *load) described() Statement {
+	if l.stage == nil {
+		return Statement{At: l.at, Target: l.target}
+	}
+	return Statement{At: l.at, Target: l.target, Stage: l.stage.table}
+}
+
+// Moves says what became of each statement, other than a host that only gains branches.
+func (m *Merge) Moves() (lines []string) {
+	for i, s := range append([]Statement{m.Host}, m.Guests...) {
+		switch {
+		case s.Stage.Table != "":
+			lines = append(lines, fmt.Sprintf("the new table %s stores the subquery at %s:%d", s.Stage, s.At.Path, s.At.Line))
+		case i > 0:
+			lines = append(lines, fmt.Sprintf("%s moves from %s:%d", s.Target, s.At.Path, s.At.Line))
+		}
+	}
+	return lines
 }
 
 // Wait is a dependency that a merge needs.
@@ -79,6 +102,7 @@ type planner struct {
 	made    Made
 	reasons map[*load]string
 	merged  map[*load]bool
+	stages  map[string]bool              // the names of the new tables
 	counts  map[string]int               // of merges, by path
 	read    map[string]*workspace.Script // for the host under way
 }
@@ -87,18 +111,23 @@ type planner struct {
 func Plan(w *Warehouse, made Made) *Result {
 	p := &planner{
 		Warehouse: w, Result: Result{Changes: map[string]*workspace.Change{}}, order: w.Graph.Order(w.Plan), made: made,
-		reasons: map[*load]string{}, merged: map[*load]bool{}, counts: map[string]int{}, read: map[string]*workspace.Script{},
+		reasons: map[*load]string{}, merged: map[*load]bool{}, stages: map[string]bool{}, counts: map[string]int{}, read: map[string]*workspace.Script{},
 	}
 	p.followNotes()
 	loads := p.place()
-	for _, same := range grouped(loads, func(l *load) digest { return l.rows }) {
+	// A whole statement goes before its subqueries, and before any stage as a host, since it needs no new table.
+	isStage := func(l *load) bool { return l.stage != nil }
+	whole := slices.DeleteFunc(slices.Clone(loads), isStage)
+	stages := slices.DeleteFunc(slices.Clone(loads), func(l *load) bool { return !isStage(l) })
+	for _, same := range grouped(slices.Concat(whole, stages), func(l *load) digest { return l.rows }) {
 		if slices.ContainsFunc(same, func(l *load) bool { return l.path != same[0].path }) {
 			p.mergeRows(same)
 		}
 	}
 	p.addWaits()
 	for _, l := range loads {
-		if reason := p.reasons[l]; reason != "" && !p.merged[l] {
+		// A stage is gone when its whole statement was merged, which is no decline.
+		if reason := p.reasons[l]; reason != "" && !p.merged[l] && (l.stage == nil || reason != errGone.Error()) {
 			p.Declines = append(p.Declines, Decline{At: l.at, Reason: reason})
 		}
 	}
@@ -123,6 +152,9 @@ func (p *planner) refuse(l *load, reason string) { p.reasons[l] = reason }
 // mergeRows merges loads that scan the same rows.
 func (p *planner) mergeRows(loads []*load) {
 	loads = slices.DeleteFunc(loads, func(l *load) bool {
+		if l.stage != nil {
+			l.barred = cmp.Or(l.barred, l.stage.unfit)
+		}
 		p.refuse(l, l.barred)
 		return l.barred != ""
 	})
@@ -166,22 +198,25 @@ func (p *planner) host(host *load, queue []*load) []*load {
 		return queue
 	}
 	defer clear(p.read)
-	var guests []guest
+	var guests []*load
 	seen := 0
 	for ; seen < min(len(queue), window) && len(guests) < mostGuests; seen++ {
 		l := queue[seen]
-		// A script gives up one statement at a time, since each changes its text.
-		if l.path == host.path || slices.ContainsFunc(guests, func(g guest) bool { return g.known.path == l.path }) {
+		if l.path == host.path {
+			// The rule finds the host's other statements itself, but not its later subqueries.
+			if l.stage != nil && l.offset >= host.offset && host.supplies(l) {
+				guests = append(guests, l)
+			}
 			continue
 		}
 		l.attempts++
-		if g, reason := p.admit(group, host, l); reason != "" {
+		if reason := p.admit(group, host, l); reason != "" {
 			p.refuse(l, reason)
 		} else {
-			guests = append(guests, g)
+			guests = append(guests, l)
 		}
 	}
-	if guests != nil {
+	if host.isJoinedBy(guests) {
 		p.merge(group, host, guests)
 	}
 	waiting := slices.DeleteFunc(slices.Clone(queue[:seen]), func(l *load) bool { return p.merged[l] || l.attempts >= mostAttempts })
@@ -190,59 +225,55 @@ func (p *planner) host(host *load, queue []*load) []*load {
 	return queue
 }
 
-func (p *planner) admit(group *graph.Group, host, l *load) (guest, string) {
-	switch {
-	case p.counts[l.path] >= mostMerges:
-		return guest{}, "its script takes part in too many merges already"
-	case !host.supplies(l):
-		return guest{}, differentPlaceholders
-	}
-	if err := group.Admit(l.run.Job, p.target(l)); err != nil {
-		return guest{}, err.Error()
-	}
-	g, err := p.guestOf(l, host)
-	if err != nil {
-		return guest{}, err.Error()
-	}
-	return g, ""
+// isJoinedBy reports whether one of some loads comes from another script.
+func (l *load) isJoinedBy(guests []*load) bool {
+	return slices.ContainsFunc(guests, func(g *load) bool { return g.path != l.path })
 }
 
-func (p *planner) merge(group *graph.Group, host *load, guests []guest) {
-	r, own, err := p.locate(host)
-	if err != nil {
-		p.refuse(host, err.Error())
+// admit returns why a load cannot join a host, or "".
+func (p *planner) admit(group *graph.Group, host, l *load) string {
+	switch {
+	case p.counts[l.path] >= mostMerges:
+		return "its script takes part in too many merges already"
+	case !host.supplies(l):
+		return differentPlaceholders
+	}
+	if err := group.Admit(l.run.Job, p.target(l)); err != nil {
+		return err.Error()
+	}
+	return ""
+}
+
+func (p *planner) merge(group *graph.Group, host *load, guests []*load) {
+	t := p.settle(host, guests)
+	if !host.isJoinedBy(t.merged) {
 		return
 	}
-	t := p.settle(r, own, guests)
-	if len(t.merged) == 0 {
-		return
+	for path, text := range t.texts {
+		p.counts[path]++
+		p.Changes[path] = &workspace.Change{Script: p.read[path], Text: text}
 	}
-	m := &Merge{Source: host.source, Host: Statement{host.at, host.target}}
+	m := &Merge{Source: host.source, Host: host.described()}
 	var jobs []*schedule.Job
 	largest := host.size // that scan remains
-	p.change(host, t.result.Text)
-	for _, g := range t.merged {
-		l := g.known
-		p.change(l, g.left)
+	p.merged[host] = true
+	for _, l := range t.merged {
+		p.merged[l] = true
 		spared := l.size
 		if spared.Bytes > largest.Bytes && largest.Known() {
 			spared, largest = largest, spared
 		}
-		m.Guests, m.Saved, jobs = append(m.Guests, Statement{l.at, l.target}), m.Saved.Plus(spared), append(jobs, l.run.Job)
-		m.Assumed = union(m.Assumed, slices.DeleteFunc(slices.Clone(l.needs), func(name string) bool { return l.meaning(name) != "" }))
+		if m.Guests, m.Saved = append(m.Guests, l.described()), m.Saved.Plus(spared); l.path != host.path {
+			jobs = append(jobs, l.run.Job)
+			m.Assumed = union(m.Assumed, slices.DeleteFunc(slices.Clone(l.needs), func(name string) bool { return l.meaning(name) != "" }))
+		}
 	}
 	for _, wait := range group.Merge(jobs) {
 		m.Waits = append(m.Waits, &Wait{Wait: wait})
 	}
 	if p.Merges = append(p.Merges, m); p.made != nil {
-		p.made(m, t.before, t.result.Steps)
+		p.made(m, t.before, t.steps)
 	}
-}
-
-func (p *planner) change(l *load, text string) {
-	p.merged[l] = true
-	p.counts[l.path]++
-	p.Changes[l.path] = &workspace.Change{Script: p.read[l.path], Text: text}
 }
 
 // script reads a file once, so that its change is made against the text that was looked at.
