@@ -70,7 +70,7 @@ type derivation struct {
 // New indexes definitions. They are merged and derived on first use.
 func New(definitions []Definition) *Catalog {
 	c := &Catalog{
-		definitions: make(map[string][]*Definition, len(definitions)),
+		definitions: map[string][]*Definition{},
 		fills:       map[string][]*Fill{},
 		byFile:      map[string]map[string][]*Definition{},
 		derived:     map[*Definition]*derivation{},
@@ -79,16 +79,12 @@ func New(definitions []Definition) *Catalog {
 		bound:       map[boundName][]*Definition{},
 		narrowed:    map[boundName]*Table{},
 	}
-	var kept []Definition
 	for _, d := range definitions {
 		if d.Fill == nil {
-			kept = append(kept, d)
+			kept := new(d)
+			c.definitions[d.Table.Name.Table] = append(c.definitions[d.Table.Name.Table], kept)
+			c.bind(kept)
 		}
-	}
-	for i := range kept {
-		name := kept[i].Table.Name.Table
-		c.definitions[name] = append(c.definitions[name], &kept[i])
-		c.bind(&kept[i])
 	}
 	c.addFills(definitions)
 	return c
