@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/odpsfmt/odpsfmt/ast"
+	"github.com/odpsfmt/odpsfmt/internal/catalog"
 	"github.com/odpsfmt/odpsfmt/internal/sema"
 	"github.com/odpsfmt/odpsfmt/internal/warehouse/usage"
 )
@@ -31,11 +32,29 @@ func stamps(script *sema.Script, statement *sema.Statement, write sema.Write) (c
 	return columns
 }
 
+// unstamped returns the tables to which a statement may give rows that are in no load of their name.
+func unstamped(script *sema.Script, statement *sema.Statement) []catalog.Name {
+	names := script.OtherWrites(statement)
+	for _, write := range statement.Writes {
+		create, _ := statement.Node.(*ast.CreateTable)
+		if create != nil && create.Query != nil || write.Target != nil && len(write.Target.Partition) == 0 ||
+			write.Target != nil && sema.HasPlaceholder(write.Name.Table) {
+			names = append(names, write.Name)
+		}
+	}
+	for i := range names {
+		names[i] = names[i].Detached()
+	}
+	return names
+}
+
 // impliedFilter returns the partition filter that follows from a scan's filter on a stamp, and that column.
 func (e evidence) impliedFilter(scan *usage.Scan) (filter usage.Filter, stamp string) {
 	loads := slices.DeleteFunc(slices.Clone(e.loads[scan.Name.Table]), func(l load) bool { return !l.target.MayBe(scan.Name) })
 	for _, pin := range scan.Pins {
-		if len(loads) > 0 && !slices.ContainsFunc(loads, func(l load) bool {
+		// A namesake in another project must keep to the stamp too, but is no evidence for it.
+		own := slices.ContainsFunc(loads, func(l load) bool { return l.declared == scan.Table.Name })
+		if own && !slices.ContainsFunc(loads, func(l load) bool {
 			return !slices.Contains(l.stamps, pin.Column) || l.partition.Column != loads[0].partition.Column
 		}) {
 			return usage.Filter{Column: loads[0].partition.Column, Equals: pin.Equals}, pin.Column
@@ -70,6 +89,16 @@ func (e evidence) impliedIn(table *usage.Table, scans []*usage.Scan) *candidate 
 		return nil
 	}
 	c.fixes = c.unfiltered(scans)
+	for name := range e.unstamped {
+		if name.MayCollide(table.Name) {
+			return nil
+		}
+	}
+	for _, other := range c.unfiltered(e.files[scans[0].Origin.Path].scans) {
+		if other.Name.MayBe(table.Name) && !slices.Contains(c.fixes, other) { // the default would reach it too
+			return nil
+		}
+	}
 	for _, scan := range c.fixes {
 		if filter, _ := e.impliedFilter(scan); filter != c.filter {
 			return nil

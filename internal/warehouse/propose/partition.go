@@ -35,6 +35,8 @@ type candidate struct {
 type evidence struct {
 	files map[string]*File
 	loads map[string][]load // by the name of the table, without its project
+	// unstamped are those of all the files.
+	unstamped map[catalog.Name]bool
 }
 
 // Trial runs partition-filter on some scripts, each under its own defaults, and returns the scans that get one.
@@ -42,10 +44,13 @@ type Trial func(defaults map[string][]config.Partition) map[catalog.Origin]bool
 
 // partitions writes the defaults, those that fix most scans first, and returns those for single scripts.
 func (w *writer) partitions(files []*File, try Trial) (local map[string][]config.Entry) {
-	e := evidence{files: map[string]*File{}, loads: map[string][]load{}}
+	e := evidence{files: map[string]*File{}, loads: map[string][]load{}, unstamped: map[catalog.Name]bool{}}
 	var scans []*usage.Scan
 	for _, f := range files {
 		e.files[f.path], scans = f, append(scans, f.scans...)
+		for _, name := range f.unstamped {
+			e.unstamped[name] = true
+		}
 		for _, l := range f.loads {
 			e.loads[l.target.Table] = append(e.loads[l.target.Table], l)
 		}

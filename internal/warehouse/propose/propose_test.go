@@ -97,7 +97,8 @@ func TestAScanThatMayNeedHistoryKeepsADefaultOff(t *testing.T) {
 
 func TestAFilterOnACopyOfTheDayImpliesADefault(t *testing.T) {
 	const (
-		ddl     = "CREATE TABLE sales_di (sold STRING, n BIGINT) PARTITIONED BY (pt STRING);"
+		ddl     = "CREATE TABLE sales_di (sold STRING, n BIGINT) PARTITIONED BY (pt STRING); CREATE TABLE o (day STRING, n BIGINT);"
+		twins   = "CREATE TABLE b.sales_di (sold STRING, n BIGINT) PARTITIONED BY (pt STRING); CREATE TABLE c.sales_di LIKE b.sales_di;"
 		insert  = "INSERT OVERWRITE TABLE sales_di PARTITION (pt = '${d}') "
 		stamped = insert + "SELECT x.day, x.n FROM (SELECT '${d}' AS day, COUNT(*) AS n FROM o) x;"
 		picks   = "SELECT n FROM sales_di WHERE sold = '${before}';"
@@ -114,6 +115,21 @@ func TestAFilterOnACopyOfTheDayImpliesADefault(t *testing.T) {
 		{stamped, picks + "SELECT n FROM sales_di WHERE sold = '${e}'", ""},
 		{stamped + insert + "SELECT day, n FROM o", picks, ""},
 		{stamped + "INSERT INTO sales_di PARTITION (pt) SELECT * FROM o", picks, ""},
+		{stamped + "ALTER TABLE sales_di DROP PARTITION (pt = '1'); DELETE FROM sales_di WHERE n = 0; INSERT INTO tmp_${d} SELECT 1", picks, "pt = '${before}'"},
+		{stamped + "UPDATE sales_di SET sold = 'x'", picks, ""},
+		{stamped + "MERGE INTO sales_di s USING o ON s.n = o.n WHEN MATCHED THEN UPDATE SET s.sold = o.day", picks, ""},
+		{stamped + "LOAD DATA INPATH 'x' INTO TABLE sales_di PARTITION (pt = '1')", picks, ""},
+		{stamped + "ALTER TABLE sales_di ADD PARTITION (pt = '1') LOCATION '/x'", picks, ""},
+		{stamped + "ALTER TABLE sales_di PARTITION (pt = '1') RENAME TO PARTITION (pt = '2')", picks, ""},
+		{stamped + "CLONE TABLE old TO sales_di", picks, ""},
+		{stamped + insert + "SELECT day, n FROM o ) (", picks, ""},
+		{stamped + "INSERT INTO ${t} PARTITION (pt = '1') SELECT day, n FROM o", picks, ""},
+		{stamped + "INSERT INTO ${db}.sales_di SELECT day, n, '1' FROM o", picks, ""},
+		{stamped + twins, picks + "SELECT n FROM b.sales_di; SELECT n FROM c.sales_di", ""},
+		{stamped + twins, "SELECT n FROM b.sales_di WHERE sold = '${e}'", ""},
+		{stamped, "SELECT s.n FROM o JOIN sales_di s ON o.n = s.sold WHERE o.n = '01'", ""},
+		{stamped, "SELECT s.n FROM (SELECT ${column} AS day FROM o) x JOIN sales_di s ON x.day = s.sold", ""},
+		{stamped, "@x := SELECT '${e}' AS day FROM o; SET hivevar:e = 2; SELECT s.n FROM @x x JOIN sales_di s ON x.day = s.sold", ""},
 		{insert + "SELECT '${other}', n FROM o", picks, ""},
 		{insert + "SELECT '${d}', n FROM o UNION ALL SELECT day, n FROM p", picks, ""},
 	} {

@@ -28,6 +28,8 @@ type File struct {
 	parameters []string
 	scans      []*usage.Scan
 	loads      []load
+	// unstamped are the tables to which the file may give rows otherwise than by a load.
+	unstamped []catalog.Name
 	// readFirst says, of each table that the file inserts into or reads, whether it reads it before any insert.
 	readFirst map[string]bool
 }
@@ -39,6 +41,7 @@ type load struct {
 	partition usage.Filter // the value of its first partition column, unless dynamic
 	reads     []catalog.Name
 	stamps    []string
+	declared  catalog.Name // of the table whose DDL gave the stamps
 }
 
 // Survey gathers the evidence of one file. node may be nil.
@@ -108,6 +111,7 @@ func (f *File) findLoads(script *sema.Script) {
 			reads = append(reads, name.Detached())
 			f.meet(name, true)
 		}
+		f.unstamped = append(f.unstamped, unstamped(script, statement)...)
 		for _, write := range statement.Writes {
 			if write.Target == nil || len(write.Target.Partition) == 0 && (write.Table == nil || len(write.Table.Partitions) == 0) {
 				continue
@@ -117,7 +121,9 @@ func (f *File) findLoads(script *sema.Script) {
 			l := load{target: write.Name.Detached(), dynamic: len(parts) == 0 || parts[0].Value == nil, reads: reads}
 			if !l.dynamic {
 				l.partition = usage.Filter{Column: strings.Clone(parts[0].Name.Name), Equals: strings.Clone(script.File.Text(parts[0].Value))}
-				l.stamps = stamps(script, statement, write)
+				if l.stamps = stamps(script, statement, write); l.stamps != nil {
+					l.declared = write.Table.Name.Detached()
+				}
 			}
 			f.loads = append(f.loads, l)
 		}

@@ -12,11 +12,16 @@ import (
 
 // Constant returns the literal or parameter that x is, or repeats from a subquery, or "". An outer join may still make it NULL.
 func Constant(script *sema.Script, x ast.Expr) string {
+	used := x.Range().Start
 	for ref := script.ColumnRef(x); ref != nil; ref = ref.Copied() {
 		if ref.Unsure || ref.Item != nil || ref.Column == nil {
 			return ""
 		} else if len(ref.Column.Copies) == 0 && ref.Column.Expr != nil {
 			x = ref.Column.Expr
+			// A bare placeholder may be a column there, and a parameter may change between statements.
+			if _, literal := sema.Unparen(x).(*ast.Literal); !literal || script.StatementAt(x.Range().Start) != script.StatementAt(used) {
+				return ""
+			}
 		}
 	}
 	switch n := sema.Unparen(x).(type) {
@@ -44,7 +49,9 @@ func (c collector) pins(source *sema.Source) (pins []Filter) {
 	if join := source.Join; join != nil && !join.Preserves(source) {
 		c.eachEquality(join.Node.On, func(own *sema.Ref, other ast.Expr) {
 			pin(own, Constant(c.script, other))
-			pin(own, inWhere[c.script.Key(other)])
+			if c.script.TypeOf(own.Node).ComparesExactly(c.script.TypeOf(other)) {
+				pin(own, inWhere[c.script.Key(other)])
+			}
 		})
 	}
 	return pins

@@ -1,0 +1,43 @@
+package sema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/odpsfmt/odpsfmt/ast"
+	"github.com/odpsfmt/odpsfmt/internal/catalog"
+)
+
+// OtherWrites returns the tables to which a statement may give rows that no analysed query shows, as
+// UPDATE, LOAD, CLONE, a moved partition or an insert that does not parse do. It goes by words, and may name too many.
+func (s *Script) OtherWrites(statement *Statement) (names []catalog.Name) {
+	span := statement.Node.Range()
+	isOneOf := func(p ast.Pos, words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(s.File.TokenText(p), word) })
+	}
+	brings := false
+	switch statement.Node.(type) {
+	case *ast.Insert, *ast.MultiInsert, *ast.Assign:
+	case *ast.CreateTable:
+		if isOneOf(span.Start, "clone") {
+			return []catalog.Name{statement.Writes[0].Name}
+		}
+	case *ast.Mutation:
+		brings = !isOneOf(span.Start, "delete")
+	case *ast.AlterTable:
+		for p := span.Start; p < span.End && !brings; p++ {
+			brings = isOneOf(p, "location", "rename", "exchange", "recover", "merge")
+		}
+	default:
+		brings = statement.Opaque && len(statement.Writes) == 0 &&
+			!isOneOf(span.Start, "truncate", "analyze", "desc", "describe", "show", "explain", "grant", "revoke")
+	}
+	for p := span.Start; brings && p < span.End-1; p++ {
+		if isOneOf(p, "into", "overwrite", "table", "to", "update") {
+			if path := PathAt(s.File, p+1); path != nil {
+				names = append(names, statement.TableName(path))
+			}
+		}
+	}
+	return names
+}
