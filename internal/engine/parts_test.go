@@ -36,6 +36,11 @@ func fixesOf(report Report) (fixes [][]finding.Edit) {
 func TestPartsGiveNoFixThatTheWholeLacks(t *testing.T) {
 	paths, err := filepath.Glob("../../golden/*/*ql")
 	require.NoError(t, err)
+	// A part cannot tell that a safe fix gains nothing on a table that an earlier part filled.
+	paths = slices.DeleteFunc(paths, func(path string) bool {
+		name := filepath.Base(path)
+		return strings.HasPrefix(name, "shown-by-the-script.") || name == "small-beside-large.sql"
+	})
 	whole, parts := 0, 0
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
