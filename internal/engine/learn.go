@@ -39,7 +39,8 @@ func Learn(in Input) []catalog.Definition {
 
 // mayDefineTables spares the first parse of the scripts that only query.
 func mayDefineTables(text string) bool {
-	return hasWord(text, "overwrite") || hasWord(text, "into") || hasWord(text, "create") || hasWord(text, "alter") || hasWord(text, "clone")
+	return hasWord(text, "overwrite") || hasWord(text, "into") || hasWord(text, "create") || hasWord(text, "alter") ||
+		hasWord(text, "clone") || hasWord(text, "update")
 }
 
 // hasWord looks for a keyword in any case, but not for names such as create_time.

@@ -10,7 +10,7 @@ import (
 	"github.com/odpsfmt/odpsfmt/internal/syntax/lexer"
 )
 
-// Fills returns a definition for each statement that puts rows into a table, with its text if that is wanted.
+// Fills returns a definition for each statement that puts rows into a table or updates them, with its text if that is wanted.
 // It goes by the tokens, since a file of definitions has no trees for inserts.
 func Fills(file *ast.File, withText bool) (fills []catalog.Definition) {
 	counts, use, project := map[catalog.Name]int{}, "", ""
@@ -21,7 +21,7 @@ func Fills(file *ast.File, withText bool) (fills []catalog.Definition) {
 	for start, end := ast.Pos(0), ast.Pos(0); int(start) < len(file.Tokens); start = end + 1 {
 		var targets []*catalog.Fill
 		for end = start; file.Tokens[end].Kind != ast.Semicolon && file.Tokens[end].Kind != ast.EOF; end++ {
-			if word := file.Tokens[end].Keyword; word == keyword.Into || word == keyword.Overwrite {
+			if word := file.Tokens[end].Keyword; word == keyword.Into || word == keyword.Overwrite || word == keyword.Update && end == start {
 				if target := targetAt(file, end+1, project); target != nil {
 					targets = append(targets, target)
 				}
@@ -68,7 +68,7 @@ func tablesChangedIn(file *ast.File) map[string]bool {
 	return names
 }
 
-// targetAt reads the table after INTO or OVERWRITE.
+// targetAt reads the table after INTO, OVERWRITE or UPDATE.
 func targetAt(file *ast.File, at ast.Pos, project string) *catalog.Fill {
 	if file.Tokens[at].Keyword == keyword.Table {
 		at++

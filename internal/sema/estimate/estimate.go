@@ -22,6 +22,7 @@ type Estimator struct {
 	inputs    map[*sema.Block]Size
 	counts    map[namedColumn]int64
 	written   map[string][]writing // by table name, in order; nil until it is needed
+	vague     []vagueWrite         // nil until it is needed
 	contents  map[*sema.Write]Size
 	positions map[ast.Expr]bool // the keys of every GROUP BY; nil until it is needed
 	budget    int               // of relations that may still be sized under a reader's filters

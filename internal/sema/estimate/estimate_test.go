@@ -21,6 +21,7 @@ CREATE TABLE sampled (uid BIGINT) PARTITIONED BY (ds STRING);
 CREATE TABLE shops (shop BIGINT, name STRING, PRIMARY KEY (shop));
 CREATE VIEW seen AS SELECT uid, ds AS day FROM orders;
 CREATE TABLE elsewhere AS SELECT status, COUNT(*) AS n FROM orders GROUP BY status;
+CREATE TABLE updated AS SELECT DISTINCT status FROM orders;
 CREATE TABLE loop AS SELECT * FROM loop;
 CREATE TABLE states (status STRING);
 CREATE TABLE seeded AS SELECT * FROM orders LIMIT 1;
@@ -30,6 +31,7 @@ CREATE TABLE loaded AS SELECT * FROM shops;`
 // fillers has one script on each line.
 const fillers = `INSERT INTO seeded SELECT * FROM orders;
 INSERT OVERWRITE TABLE refilled SELECT * FROM orders;
+UPDATE updated SET status = 'x';
 LOAD DATA INPATH 'x' OVERWRITE INTO TABLE loaded;
 INSERT OVERWRITE TABLE daily PARTITION (ds = '${d}') SELECT * FROM shops;
 FROM orders INSERT OVERWRITE TABLE states SELECT status GROUP BY status INSERT OVERWRITE TABLE copied SELECT *;
@@ -197,6 +199,40 @@ func TestDistinctCounts(t *testing.T) {
 	}
 }
 
+func TestAMadeTableIsUniqueOnlyWithTheRowsOfItsQuery(t *testing.T) {
+	const (
+		distinct = " SELECT DISTINCT uid FROM orders;"
+		made     = "CREATE TABLE p AS" + distinct
+	)
+	for script, want := range map[string]bool{
+		made: true,
+		made + "ANALYZE TABLE p COMPUTE STATISTICS;":                                                                                     true,
+		made + "INSERT INTO other_${d} SELECT 1;":                                                                                        true,
+		made + "INSERT INTO ${t} SELECT 1;":                                                                                              false,
+		made + "INSERT INTO p SELECT 1 ) (;":                                                                                             false,
+		made + "CLONE TABLE q TO p IF EXISTS OVERWRITE;":                                                                                 false,
+		"INSERT INTO ${t} SELECT 1;" + made:                                                                                              true,
+		"DROP TABLE IF EXISTS p; CREATE TABLE IF NOT EXISTS p AS" + distinct:                                                             true,
+		"CREATE TABLE p AS SELECT uid FROM orders; CREATE TABLE IF NOT EXISTS p AS" + distinct:                                           false,
+		"CREATE TABLE p (uid STRING); INSERT OVERWRITE TABLE p" + distinct:                                                               true,
+		"CREATE TABLE p (uid FLOAT); INSERT OVERWRITE TABLE p" + distinct:                                                                false,
+		"CREATE TABLE p (uid BIGINT); INSERT OVERWRITE TABLE p SELECT DISTINCT status FROM orders;":                                      false,
+		"CREATE TABLE p (uid BIGINT) PARTITIONED BY (ds STRING); INSERT OVERWRITE TABLE p SELECT uid, MAX(ds) FROM orders GROUP BY uid;": false,
+	} {
+		e, _, block := last(script + "SELECT uid FROM p")
+		assert.Equal(t, want, e.Unique(block, selected(block)...), script)
+	}
+	for _, sql := range []string{
+		"SELECT status FROM other.elsewhere",
+		"SELECT status FROM updated",
+		"SELECT s.shop FROM shops s JOIN elsewhere e ON s.shop = e.status WHERE s.shop = 1",
+		"SELECT a FROM (SELECT a FROM t UNION SELECT a FROM v WHERE a > 0 ${more}) u",
+	} {
+		e, _, block := last(sql)
+		assert.False(t, e.Unique(block, selected(block)...), sql)
+	}
+}
+
 func TestUniqueRows(t *testing.T) {
 	for sql, want := range map[string]bool{
 		"SELECT a, b FROM (SELECT a, b FROM t GROUP BY a, b) u":                                             true,
@@ -224,9 +260,9 @@ func TestUniqueRows(t *testing.T) {
 		"SELECT n FROM elsewhere":                                             false,
 		"SELECT status FROM elsewhere WHERE n > 1":                            true,
 		"INSERT INTO elsewhere SELECT * FROM v; SELECT status FROM elsewhere": false,
-		"INSERT OVERWRITE TABLE elsewhere SELECT MAX(b) n, a status FROM t GROUP BY a; SELECT status FROM elsewhere": false,
-		"INSERT OVERWRITE TABLE elsewhere SELECT MAX(b) n, a status FROM t GROUP BY a; SELECT n FROM elsewhere":      true,
-		"SELECT s.shop FROM shops s JOIN orders o ON s.shop = o.shop":                                                false,
+		"INSERT OVERWRITE TABLE elsewhere SELECT MAX(ds) n, uid status FROM orders GROUP BY uid; SELECT status FROM elsewhere": false,
+		"INSERT OVERWRITE TABLE elsewhere SELECT MAX(ds) n, uid status FROM orders GROUP BY uid; SELECT n FROM elsewhere":      true,
+		"SELECT s.shop FROM shops s JOIN orders o ON s.shop = o.shop":                                                          false,
 	} {
 		e, _, block := last(sql)
 		assert.Equal(t, want, e.Unique(block, selected(block)...), sql)

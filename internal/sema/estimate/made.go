@@ -230,8 +230,10 @@ func (e *Estimator) madeBy(source *sema.Source, use func(in *Estimator, rows *se
 	if source.Likely == nil || source.Likely.Partial {
 		return
 	}
-	if before := e.writtenBefore(source); len(before) > 0 {
-		try(e, before[len(before)-1])
+	if last, found := e.lastFilling(source); found {
+		if last.write.Name == source.Name {
+			try(e, last)
+		}
 	} else if texts := e.recipesOf(source); len(texts) == 1 {
 		e.through(texts[0], func(r *recipe) {
 			if w, once := r.writingOf(source.Name); once {
@@ -239,6 +241,21 @@ func (e *Estimator) madeBy(source *sema.Source, use func(in *Estimator, rows *se
 			}
 		})
 	}
+}
+
+// lastFilling returns the last writing before a source, but for a CREATE TABLE IF NOT EXISTS ... AS that may have done nothing.
+func (e *Estimator) lastFilling(source *sema.Source) (last writing, found bool) {
+	before := e.writtenBefore(source)
+	drops := func(w writing) bool {
+		_, ok := w.statement.Node.(*ast.DropTable)
+		return ok && w.write.Name == source.Name
+	}
+	for i, w := range slices.Backward(before) {
+		if create, ok := w.statement.Node.(*ast.CreateTable); !ok || !create.IfNotExists || create.Query == nil || i > 0 && drops(before[i-1]) {
+			return w, true
+		}
+	}
+	return last, false
 }
 
 // replacesAll reports whether the table then holds the statement's rows and no others, column for column.

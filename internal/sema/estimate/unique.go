@@ -28,7 +28,7 @@ type prover struct {
 
 // input reports whether some columns, among which nil is skipped, tell apart the rows of a block's FROM.
 func (p prover) input(b *sema.Block, refs []*sema.Ref) bool {
-	if b.Templated || len(b.Sources) == 0 {
+	if b.Templated || len(b.Sources) == 0 || len(b.PadsLeft) > 0 || slices.ContainsFunc(p.joinKeys(b), p.mayRound) {
 		return false
 	}
 	names := map[*sema.Source][]string{}
@@ -39,7 +39,7 @@ func (p prover) input(b *sema.Block, refs []*sema.Ref) bool {
 	}
 	// A joined source repeats no row if its join keys, with the given columns, pick one of its own.
 	for _, key := range p.joinKeys(b) {
-		if ref := p.script.ColumnRef(key.Right); ref != nil && !ref.Unsure && len(key.Join.Right) == 1 && !p.mayRound(key) {
+		if ref := p.script.ColumnRef(key.Right); ref != nil && !ref.Unsure && len(key.Join.Right) == 1 {
 			names[ref.Source] = append(names[ref.Source], ref.Name)
 		}
 	}
@@ -48,7 +48,7 @@ func (p prover) input(b *sema.Block, refs []*sema.Ref) bool {
 			return false
 		}
 		filters := p.filtersOf(b, nil)[source]
-		return source.IsLateralView() || source.Index == 0 && source.Padded || source.Index > 0 && source.Join != nil && source.Join.Preserves(source) ||
+		return source.IsLateralView() || source.Index > 0 && source.Join != nil && source.Join.Preserves(source) ||
 			!p.source(source, func(name string) bool { return slices.Contains(names[source], name) || valueCount(filters, name) == 1 })
 	})
 }
@@ -67,16 +67,58 @@ func (p prover) source(source *sema.Source, fixed func(string) bool) (unique boo
 	all := func(names []string) bool {
 		return !slices.ContainsFunc(names, func(name string) bool { return !fixed(name) })
 	}
-	if table := source.Table; table != nil && len(table.PrimaryKey) > 0 {
+	table := source.Table
+	switch {
+	case table == nil:
+		return false
+	case len(table.PrimaryKey) > 0:
 		return all(table.PrimaryKey) && (len(table.Partitions) == 0 || all(partitionColumns(table)))
+	case len(table.Partitions) > 0: // an overwrite leaves the partitions that it has no rows for
+		return false
 	}
 	p.madeBy(source, func(in *Estimator, rows *sema.Relation) {
 		unique = prover{in, p.steps}.rows(rows, func(name string) bool {
 			i := slices.IndexFunc(rows.Columns, func(c sema.Column) bool { return c.Name == name })
-			return name != "" && i >= 0 && i < len(source.Likely.Columns) && !rows.Columns[i].Repeated && fixed(source.Likely.Columns[i].Name)
+			return name != "" && i >= 0 && i < len(table.Columns) && !rows.Columns[i].Repeated &&
+				staysDistinct(rows.Columns[i].Type, table.Columns[i].Type) && fixed(table.Columns[i].Name)
 		})
 	})
-	return unique
+	return unique && !p.mayBeRefilled(source)
+}
+
+// staysDistinct reports whether different values still differ once they are stored in a column.
+func staysDistinct(from, to catalog.Type) bool {
+	return from == to || to == catalog.String || to == catalog.BigInt && from.IsInteger()
+}
+
+// A vagueWrite is one that writtenBefore may miss: it has no analysed query, or a placeholder in its table's name.
+type vagueWrite struct {
+	statement int
+	name      catalog.Name
+}
+
+// mayBeRefilled reports whether a vague write may come between the filling of a source's table and its reading.
+func (e *Estimator) mayBeRefilled(source *sema.Source) bool {
+	if e.vague == nil {
+		e.vague = []vagueWrite{}
+		for _, statement := range e.script.Statements {
+			for _, name := range e.script.OtherWrites(statement) {
+				e.vague = append(e.vague, vagueWrite{statement.Index, name})
+			}
+			for _, write := range statement.Writes {
+				if write.Target != nil && sema.HasPlaceholder(write.Name.Table) {
+					e.vague = append(e.vague, vagueWrite{statement.Index, write.Name})
+				}
+			}
+		}
+	}
+	filled := -1
+	if last, found := e.lastFilling(source); found {
+		filled = last.statement.Index
+	}
+	return slices.ContainsFunc(e.vague, func(w vagueWrite) bool {
+		return filled < w.statement && w.statement < source.Block.Statement.Index && w.name.MayCollide(source.Name)
+	})
 }
 
 // rows reports whether the fixed columns of a query tell its rows apart.
@@ -86,7 +128,8 @@ func (p prover) rows(rows *sema.Relation, fixed func(string) bool) bool {
 	}
 	allFixed := !rows.Open && !slices.ContainsFunc(rows.Columns, func(c sema.Column) bool { return !fixed(c.Name) })
 	if op := rows.SetOp; op != nil {
-		return allFixed && !slices.ContainsFunc(op.Operators, func(o ast.SetOperator) bool { return o.All })
+		return allFixed && !slices.ContainsFunc(op.Operators, func(o ast.SetOperator) bool { return o.All }) &&
+			!slices.ContainsFunc(rows.Branches, func(branch *sema.Relation) bool { return branch.Block != nil && branch.Block.Templated })
 	}
 	inner := rows.Block
 	if inner == nil || inner.Select == nil || inner.Templated || inner.Select.Transform != nil || slices.ContainsFunc(inner.Calls, sema.GeneratesRows) {
