@@ -23,9 +23,9 @@ FROM (
 	SELECT n
 	FROM (SELECT chan, COUNT(item) AS n
 	      FROM (
-	      	SELECT chan, item
-	      	FROM visits
-	      	GROUP BY item, chan
+		      SELECT chan, item
+		      FROM visits
+		      GROUP BY item, chan
 	      ) t
 	      GROUP BY chan) c
 	GROUP BY n

@@ -2,7 +2,8 @@
 CREATE TABLE orders (order_id BIGINT, user_id BIGINT, shop STRING, amt BIGINT);
 CREATE TABLE users (user_id BIGINT, city STRING, address STRING);
 
-SELECT user_id, v.place FROM users
+SELECT user_id, v.place
+FROM users
 LATERAL VIEW EXPLODE(ARRAY(city, address)) v AS place;
 
 SELECT shop, kind, SUM(user_id) AS total
@@ -12,8 +13,9 @@ FROM (
     LATERAL VIEW STACK(
         2,
         'buyer', user_id,
+        -- the amounts
         'amount', amt * 2
     ) v AS kind, user_id_value
-    WHERE a.amt > 0 -- the amounts
+    WHERE a.amt > 0
 ) t
 GROUP BY shop, kind;

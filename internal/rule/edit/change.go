@@ -42,6 +42,16 @@ func Replace(old ast.Ranged, template string, args ...ast.Ranged) Change {
 	return Change{span: old.Range(), with: SQL(template, args...)}
 }
 
+// Reword puts keywords in the place of others, and in their letter case.
+func Reword(old ast.Span, words string) Change {
+	return Change{span: old, with: func(w *writer) {
+		if w.file.Tokens[old.Start].Flags&ast.HasUpperCase == 0 {
+			words = strings.ToLower(words)
+		}
+		w.write(words)
+	}}
+}
+
 // InsertBefore puts a template directly before r.
 func InsertBefore(r ast.Ranged, template string, args ...ast.Ranged) Change {
 	return Replace(ast.Span{Start: r.Range().Start, End: r.Range().Start}, template, args...)

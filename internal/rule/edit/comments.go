@@ -54,6 +54,12 @@ func isSwitchedOffCondition(comment string) bool {
 	return strings.EqualFold(word, "and") || strings.EqualFold(word, "or")
 }
 
+// HoldsComment reports whether a comment stands between two tokens of r.
+func HoldsComment(file *ast.File, r ast.Ranged) bool {
+	start, end := file.Offsets(r.Range())
+	return len(commentsWithin(file, start, end)) > 0
+}
+
 // EndsInComment reports whether a comment ends the last line of r.
 func EndsInComment(file *ast.File, r ast.Ranged) bool {
 	return len(trailingComments(file, r.Range().End)) > 0
@@ -125,6 +131,27 @@ func CommentsBefore(r ast.Ranged) Fragment {
 func CommentsOf(r ast.Ranged) Fragment {
 	return func(w *writer) {
 		w.commentLines(commentsWithin(w.file, int(w.file.Tokens[r.Range().Start].Start), int(w.file.Tokens[r.Range().End].Start)))
+	}
+}
+
+// Below puts comment lines above a part, in its column.
+func Below(comments, part Fragment) Fragment {
+	return func(w *writer) {
+		margin := w.margin
+		w.margin = blankedOut(w.line())
+		comments(w)
+		w.margin = margin
+		part(w)
+	}
+}
+
+// CommentsOfItem is CommentsOf a select item and its comma.
+func CommentsOfItem(item *ast.SelectItem) Fragment {
+	return func(w *writer) {
+		CommentsOf(item)(w)
+		if w.file.Tokens[item.End].Kind == ast.Comma {
+			w.commentLines(trailingComments(w.file, item.End+1))
+		}
 	}
 }
 

@@ -150,25 +150,56 @@ func breakTo(margin string) Fragment {
 	return func(w *writer) { w.softBreak(w.margin+margin, " ") }
 }
 
-// Items replaces one item of a select list by several, laid out like their neighbours.
-func Items(model *ast.Select, items []Fragment) Fragment {
-	return func(w *writer) {
-		layout := layoutOf(w.file, model.List.Start, model.Items)
-		if inline := Join(", ", items); !layout.stacked && w.fits(w.preview(inline)) {
-			inline(w)
+// ExpandItem replaces one item of a select list by several, laid out like their neighbours. If they take
+// a line each, so does the next item, and breakFrom starts one at a FROM that shares the last item's line.
+func ExpandItem(file *ast.File, list *ast.Select, old *ast.SelectItem, items []Fragment) (change Change, breakFrom []Change) {
+	beside := func(p ast.Pos) bool { return file.Tokens[p].Flags&(ast.AfterNewline|ast.AfterComment) == 0 }
+	between := func(from, to ast.Pos) string { return file.Source[file.Tokens[from-1].End:file.Tokens[to].Start] }
+	change, stacked, clauses := Change{span: old.Span}, false, ""
+	takesComma := old != list.Items[len(list.Items)-1] && beside(old.End) && beside(old.End+1)
+	if takesComma {
+		change.span.End, change.extent = old.End+1, blanksAfter
+	}
+	change.with = func(w *writer) {
+		layout, inline := layoutOf(file, list.List.Start, list.Items), Join(", ", items)
+		if stacked = layout.stacked || !w.fits(w.preview(inline)); !stacked {
+			if inline(w); takesComma {
+				w.write(between(old.End, old.End+1))
+			}
 			return
 		}
-		margin := blankedOut(w.line())
-		if layout.leadingComma != "" {
-			margin = blankedOut(linePrefix(w.file.Source, int(w.file.Tokens[model.List.Start].Start))) + layout.margin
-		}
+		var margin string
+		clauses, margin = w.listMargins(list, layout)
 		for i, item := range items {
-			if i > 0 {
+			if item(w); i < len(items)-1 || takesComma {
 				w.nextItem(margin, layout.leadingComma)
 			}
-			item(w)
 		}
 	}
+	if list.From != nil && list.From.Start > old.Start && beside(list.From.Start) {
+		at := list.From.Start
+		breakFrom = []Change{{span: ast.Span{Start: at, End: at}, extent: blanksBefore, with: func(w *writer) {
+			if stacked {
+				w.newline(clauses)
+			} else {
+				w.write(between(at, at))
+			}
+		}}}
+	}
+	return change, breakFrom
+}
+
+// listMargins returns where the clauses of a block stand, and where new lines of its select list do.
+func (w *writer) listMargins(list *ast.Select, layout listLayout) (clauses, items string) {
+	before := linePrefix(w.file.Source, int(w.file.Tokens[list.List.Start].Start))
+	clauses = indentation(before)
+	switch {
+	case layout.leadingComma != "" || layout.firstBelow || layout.stacked:
+		return clauses, blankedOut(before) + layout.margin
+	case len(before)-len(clauses) > paddedWidth: // too far right to align with
+		return clauses, clauses + w.style.indent
+	}
+	return blankedOut(before), blankedOut(linePrefix(w.file.Source, int(w.file.Tokens[list.Items[0].Start].Start)))
 }
 
 // AppendItem adds an item at the end of a select list.
@@ -217,5 +248,19 @@ func Wrapped[T ast.Ranged](items []T) Fragment {
 			}
 			w.part(item)
 		}
+	}
+}
+
+// Case is "CASE subject arms END", with a line for each arm unless all fit on one.
+func Case(subject Fragment, arms []Fragment) Fragment {
+	return func(w *writer) {
+		if inline := SQL("CASE %s %s END", subject, Join(" ", arms)); w.flat || w.fits(w.preview(inline)) {
+			inline(w)
+			return
+		}
+		outer := w.margin
+		w.margin = indentation(w.line())
+		SQL("CASE %s\n\t%s\nEND", subject, Join("\n\t", arms))(w)
+		w.margin = outer
 	}
 }

@@ -17,6 +17,7 @@ type Style struct {
 	lowerFunctions bool
 	padded         bool // "FROM    t"
 	pinsComments   bool // as in config.Layout
+	mixedMargins   bool // some line has a space before a tab
 	indent         string
 	newline        string
 	width          int // past which new lists and conditions take more lines
@@ -25,9 +26,19 @@ type Style struct {
 // StyleOf observes the style of a statement.
 func StyleOf(file *ast.File, statement ast.Span, width int, pinsComments bool) *Style {
 	var clauses, keywords, functions caseVote
+	tabs := 0 // the lines that begin with a tab, less those that begin with a space
 	style := &Style{width: width, pinsComments: pinsComments, newline: "\n", indent: indentStep(file, statement)}
 	for p := statement.Start; p < statement.End; p++ {
 		token, next := file.Tokens[p], file.Tokens[p+1]
+		if token.Flags&ast.AfterNewline != 0 {
+			margin, _ := marginAt(file, p)
+			style.mixedMargins = style.mixedMargins || strings.Contains(margin, " \t")
+			if strings.HasPrefix(margin, "\t") {
+				tabs++
+			} else if margin != "" {
+				tabs--
+			}
+		}
 		switch {
 		case token.Kind != ast.Word || token.Flags&ast.HasPlaceholder != 0:
 		case token.Flags&ast.UsedAsKeyword != 0:
@@ -41,6 +52,10 @@ func StyleOf(file *ast.File, statement ast.Span, width int, pinsComments bool) *
 			functions.count(token)
 		}
 	}
+	if style.indent == "" && tabs > 0 {
+		style.indent = "\t"
+	}
+	style.indent = cmp.Or(style.indent, "    ")
 	// New SQL is mostly clauses, whose case some authors keep apart from that of AS and CASE.
 	style.lowerKeywords = cmp.Or(clauses, keywords) > 0
 	style.lowerFunctions = cmp.Or(functions, clauses, keywords) > 0
@@ -70,7 +85,7 @@ func (v *caseVote) count(token ast.Token) {
 }
 
 // indentStep finds the indentation that follows a line ending in "(" or a
-// lone SELECT. Other lines are often aligned with something, not indented.
+// lone SELECT, if any. Other lines are often aligned with something, not indented.
 func indentStep(file *ast.File, statement ast.Span) string {
 	for p := statement.Start + 1; p < statement.End; p++ {
 		opens := file.Tokens[p-1].Kind == ast.LeftParen || strings.EqualFold(file.TokenText(p-1), "select")
@@ -83,5 +98,5 @@ func indentStep(file *ast.File, statement ast.Span) string {
 			return step
 		}
 	}
-	return "    "
+	return ""
 }

@@ -92,6 +92,9 @@ func (w *writer) write(text string) {
 }
 
 func (w *writer) newline(margin string) {
+	if !w.style.mixedMargins && strings.Contains(margin, " \t") { // which git reports as an error
+		margin = strings.ReplaceAll(margin, " ", "") + strings.ReplaceAll(margin, "\t", "")
+	}
 	w.out = w.out[:w.kept+len(bytes.TrimRight(w.out[w.kept:], " \t"))]
 	w.out = append(append(w.out, w.style.newline...), margin...)
 	w.afterComment = false

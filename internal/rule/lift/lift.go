@@ -286,7 +286,8 @@ func (p *Projection) expandStars(b *sema.Block, moves func(*sema.Source) bool) (
 		if why != nil {
 			return nil, why
 		}
-		changes = append(changes, edit.Replace(star, "%s", edit.Items(b.Select, items)))
+		expanded, _ := edit.ExpandItem(c.File, b.Select, item, items)
+		changes = append(changes, expanded)
 	}
 	return changes, nil
 }

@@ -270,6 +270,7 @@ func (p *twoSteps) meantBy(key ast.Expr) ast.Expr {
 // addKey makes the inner query group by x and pass it on. An expression takes
 // the given name or, without one, its alias.
 func (p *twoSteps) addKey(x ast.Expr, name string) *groupKey {
+	selected := p.input(p.commentedTwin(x))
 	key := &groupKey{x: x, input: p.input(x)}
 	p.innerKeys = append(p.innerKeys, key.input)
 
@@ -281,13 +282,23 @@ func (p *twoSteps) addKey(x ast.Expr, name string) *groupKey {
 		p.inner.Carry(ref)
 	case name == "" && alias != "" && !strings.ContainsAny(alias, `'"`) && p.inner.Claim(strings.Trim(alias, "`")):
 		key.name, key.alias = edit.Text(alias), alias
-		p.inner.Items = append(p.inner.Items, edit.SQL("%s AS %s", key.input, key.name))
+		p.inner.Items = append(p.inner.Items, edit.SQL("%s AS %s", selected, key.name))
 	case name == "":
-		key.name = p.addColumn(key.input, p.stem(x)+"_key")
+		key.name = p.addColumn(selected, p.stem(x)+"_key")
 	default:
-		key.name = p.addColumn(key.input, name)
+		key.name = p.addColumn(selected, name)
 	}
 	return key
+}
+
+// commentedTwin returns the select item that repeats x with comments inside, or else x. They move with it.
+func (p *twoSteps) commentedTwin(x ast.Expr) ast.Expr {
+	for _, item := range p.model.Items {
+		if edit.HoldsComment(p.c.File, item.X) && p.c.Canonical(item.X, nil) == p.c.Canonical(x, nil) && p.c.Key(item.X) == p.c.Key(x) {
+			return item.X
+		}
+	}
+	return x
 }
 
 // outerName is how the outer query spells key where the original had x.

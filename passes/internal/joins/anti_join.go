@@ -55,7 +55,7 @@ func checkAntiJoins(c *rule.Context, b *sema.Block) {
 		join := tested.Source.Join
 		removal := edit.RemoveTerms(b.Where, func(other ast.Expr) bool { return other == term })
 		c.Report(test, "this LEFT JOIN only looks for rows that have no match in %s", join.Node.Right).
-			Fix(rule.Safe, "Use LEFT ANTI JOIN", append(removal, edit.Replace(joinKeywords(join), "LEFT ANTI JOIN"))...)
+			Fix(rule.Safe, "Use LEFT ANTI JOIN", append(removal, edit.Reword(joinKeywords(join), "LEFT ANTI JOIN"))...)
 	}
 }
 

@@ -135,7 +135,7 @@ func reportLostPadding(c *rule.Context, b *sema.Block, join *sema.Join, left, ri
 	case unmatched != nil && !full:
 		c.Decline(terms[0], c.Refuse("the filter cannot move into ON", "put %s in a subquery over its table", terms[0]))
 	default:
-		report.Fix(rule.Safe, "Write "+actual+" JOIN", edit.Replace(kind, actual))
+		report.Fix(rule.Safe, "Write "+actual+" JOIN", edit.Reword(kind, actual))
 	}
 }
 

@@ -60,7 +60,7 @@ func checkSemiJoins(c *rule.Context, b *sema.Block) {
 			continue
 		}
 		c.Report(join.Node.Right, "no column of %s is used: the join only filters", join.Node.Right).
-			Fix(safety, "Use LEFT SEMI JOIN", edit.Replace(joinKeywords(join), "LEFT SEMI JOIN"))
+			Fix(safety, "Use LEFT SEMI JOIN", edit.Reword(joinKeywords(join), "LEFT SEMI JOIN"))
 	}
 }
 

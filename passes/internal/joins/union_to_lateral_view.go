@@ -24,8 +24,9 @@ table once each. One scan with a LATERAL VIEW gives the same rows: EXPLODE where
 one column differs, STACK where several do. Hive's STACK can fail on anything but
 literals, so other values there get INLINE.
 
-The fix needs each differing column to have one known type in every branch. Two
-branches with no fix are reported only when the rule is selected.`,
+The fix needs each differing column to have one known type in every branch, and no
+comment in the copies of a subquery that it drops. Two branches with no fix are
+reported only when the rule is selected.`,
 	Before: `CREATE TABLE scores (student STRING, maths BIGINT, art BIGINT);
 
 SELECT student, 'maths' AS subject, maths AS score FROM scores
@@ -34,7 +35,8 @@ SELECT student, 'art', art FROM scores;
 `,
 	After: `CREATE TABLE scores (student STRING, maths BIGINT, art BIGINT);
 
-SELECT student, v.subject, v.score FROM scores
+SELECT student, v.subject, v.score
+FROM scores
 LATERAL VIEW STACK(
     2,
     'maths', maths,
@@ -99,6 +101,9 @@ func unpivot(c *rule.Context, branches []*sema.Block, varying []int) ([]edit.Cha
 	if !lift.TakesLateralView(c, first.From) {
 		return nil, c.Refuse("a subquery has no alias", "give %s one", first.From)
 	}
+	if slices.ContainsFunc(branches[1:], func(b *sema.Block) bool { return edit.HoldsComment(c.File, b.From) }) {
+		return nil, c.Refuse("a repeated subquery holds comments", "they would be left without their code: name it once, in WITH")
+	}
 	// The view's columns must not hide those of the table.
 	names := edit.NamesAvoiding(c.File)
 	for _, ref := range c.RefsIn(first.SetOp) {
@@ -135,22 +140,38 @@ func unpivot(c *rule.Context, branches []*sema.Block, varying []int) ([]edit.Cha
 			}
 			values = append(values, edit.Copy(b.Select.Items[i].X, lift.Requalified(c, b.Select.Items[i].X, edit.Text(""))...))
 		}
-		rows[row] = edit.Join(", ", values)
-	}
-	call := edit.SQL("EXPLODE(ARRAY(%s))", edit.Join(", ", rows))
-	switch {
-	case len(varying) == 1:
-	case asStructs:
-		for i, row := range rows {
-			rows[i] = edit.SQL("NAMED_STRUCT(%s)", row)
+		if rows[row] = edit.Join(", ", values); asStructs {
+			rows[row] = edit.SQL("NAMED_STRUCT(%s)", rows[row])
 		}
+		if row > 0 {
+			rows[row] = edit.Below(branchComments(first.SetOp.Operators[row-1].Start, b.Select, varying), rows[row])
+		}
+	}
+	dropped := ast.Span{Start: first.Select.End, End: first.SetOp.End}
+	var call edit.Fragment
+	switch {
+	case len(varying) == 1 && !edit.HoldsComment(c.File, dropped):
+		call = edit.SQL("EXPLODE(ARRAY(%s))", edit.Join(", ", rows))
+	case len(varying) == 1:
+		call = edit.SQL("EXPLODE(ARRAY(\n\t%s\n))", edit.Join(",\n\t", rows))
+	case asStructs:
 		call = edit.SQL("INLINE(ARRAY(\n\t%s\n))", edit.Join(",\n\t", rows))
 	default:
 		call = edit.SQL("STACK(\n\t%s,\n\t%s\n)", edit.Number(len(rows)), edit.Join(",\n\t", rows))
 	}
 	from := first.Select.From
 	lateral := edit.InsertAfter(from, "\nLATERAL VIEW %s %s AS %s", call, view, edit.Join(", ", columns)).LaidOutLike(first.Select)
-	return append(changes, lateral, edit.Delete(ast.Span{Start: first.Select.End, End: first.SetOp.End})), nil
+	return slices.Concat(changes, []edit.Change{lateral, edit.Delete(dropped)}, edit.BreakAround(c.File, first.Select, from.End)), nil
+}
+
+// branchComments is the comments of a branch from start on, but for those inside the values that it keeps.
+func branchComments(start ast.Pos, branch *ast.Select, varying []int) edit.Fragment {
+	var parts []edit.Fragment
+	for _, i := range varying {
+		kept := branch.Items[i].X.Range()
+		parts, start = append(parts, edit.CommentsOf(ast.Span{Start: start, End: kept.Start})), kept.End-1
+	}
+	return edit.Join("", append(parts, edit.CommentsOf(ast.Span{Start: start, End: branch.End})))
 }
 
 func oneTypeEach(c *rule.Context, branches []*sema.Block, varying []int) *rule.Refusal {

@@ -45,7 +45,7 @@ func mergeStacked(c *rule.Context, union *ast.SetOp, run []*summary) (edit.Chang
 		"view":    edit.Text(m.fresh.Fresh("v")),
 		"branch":  m.branch,
 		"present": present,
-	})), nil
+	})).LaidOutLike(first.block.Select), nil
 }
 
 // filteredAbove refuses grand totals that a query around may filter. Hive 2.3 applies a condition
@@ -109,28 +109,40 @@ func allAlike(c *rule.Context, values []ast.Expr) bool {
 func (m *stacker) column(i int) edit.Fragment {
 	column, values := m.run[0].block.Result.Columns[i], valuesAt(m.run, i)
 	stem := cmp.Or(column.Name, fmt.Sprint("c", i+1))
-	var value edit.Fragment
-	switch key, alike := m.run[0].keyOf(m.c, &column), allAlike(m.c, values); {
-	case alike && key != "":
-		if value = m.key(key, column.Expr, stem); m.keys[key] == column.Name {
+	named := func(value edit.Fragment) edit.Fragment {
+		if column.Name == "" {
 			return value
 		}
-	case alike && isLiteral(column.Expr):
-		value = edit.Copy(column.Expr)
-	default:
-		choices := make([]edit.Fragment, len(values))
-		for branch, s := range m.run {
-			if choices[branch] = edit.Copy(values[branch]); !isLiteral(values[branch]) {
-				computed := m.value(s, values[branch], m.condition(s), len(s.keys) > 0 && m.mayFail(s, values[branch]))
-				choices[branch] = m.add(edit.SQL("%s%s", s.heading(), computed), fmt.Sprint(stem, "_", branch+1), s.block.Result.Columns[i].Item)
-			}
+		return edit.SQL("%s AS %s", value, edit.Name(column.Name))
+	}
+	switch key, alike := m.run[0].keyOf(m.c, &column), allAlike(m.c, values); {
+	case alike && key != "":
+		value := m.key(key, column.Expr, stem)
+		if m.keys[key] != column.Name {
+			value = named(value)
 		}
-		value = m.choose(choices)
+		return m.shared(value, i)
+	case alike && isLiteral(column.Expr):
+		return m.shared(named(edit.Copy(column.Expr)), i)
 	}
-	if column.Name == "" {
-		return value
+	choices := make([]edit.Fragment, len(values))
+	for branch, s := range m.run {
+		old := s.block.Result.Columns[i].Item
+		if choices[branch] = edit.CommentedItem(edit.Copy(values[branch]), old); !isLiteral(values[branch]) {
+			computed := m.value(s, values[branch], m.condition(s), len(s.keys) > 0 && m.mayFail(s, values[branch]))
+			choices[branch] = m.add(edit.SQL("%s%s", s.heading(), computed), fmt.Sprint(stem, "_", branch+1), old)
+		}
 	}
-	return edit.SQL("%s AS %s", value, edit.Name(column.Name))
+	return named(m.choose(choices))
+}
+
+// shared is the item for a column that all branches have alike, with what each says of it.
+func (m *stacker) shared(value edit.Fragment, i int) edit.Fragment {
+	var above []edit.Fragment
+	for _, s := range m.run[1:] {
+		above = append(above, edit.CommentsOfItem(s.block.Result.Columns[i].Item))
+	}
+	return edit.CommentedItem(edit.SQL("%s%s", edit.Join("", above), value), m.run[0].block.Result.Columns[i].Item)
 }
 
 // mayFail reports whether x computes something, such as a ratio, that must not be tried for a group that s lacks.
@@ -144,9 +156,10 @@ func isLiteral(x ast.Expr) bool {
 	return literal
 }
 
-// heading is the comments above a branch and in its filter.
+// heading is the comments above a branch, and from its FROM on.
 func (s *summary) heading() edit.Fragment {
-	return edit.SQL("%s%s", edit.CommentsOf(ast.Span{Start: s.block.Select.Start - 1, End: s.block.Select.Start}), s.filterComments())
+	n := s.block.Select
+	return edit.SQL("%s%s", edit.CommentsOf(ast.Span{Start: n.Start - 1, End: n.Start}), edit.CommentsOf(ast.Span{Start: n.From.Start, End: n.End}))
 }
 
 // key adds a group key to the subquery, once.
@@ -180,7 +193,7 @@ func (m *stacker) choose(choices []edit.Fragment) edit.Fragment {
 	for i, choice := range choices {
 		arms[i] = edit.SQL("WHEN %s THEN %s", edit.Number(i+1), choice)
 	}
-	return edit.SQL("CASE %s %s END", m.branch, edit.Join(" ", arms))
+	return edit.Case(m.branch, arms)
 }
 
 // present drops the groups that a branch did not have. Without GROUP BY, each has its one row.

@@ -51,7 +51,7 @@ func checkSelectStar(c *rule.Context, b *sema.Block) {
 	if b.Role != sema.Inserted && b.Role != sema.Displayed {
 		return
 	}
-	for _, item := range b.Select.Items {
+	for i, item := range b.Select.Items {
 		star, ok := item.X.(*ast.Star)
 		if !ok {
 			continue
@@ -75,7 +75,11 @@ func checkSelectStar(c *rule.Context, b *sema.Block) {
 		if columns, why := spellStar(c, b, star); why != nil {
 			c.Decline(star, why)
 		} else {
-			report.Fix(rule.Safe, "List the columns", edit.Replace(star, "%s", edit.Items(b.Select, columns)))
+			expanded, breakFrom := edit.ExpandItem(c.File, b.Select, item, columns)
+			if slices.ContainsFunc(b.Select.Items[i+1:], func(later *ast.SelectItem) bool { _, ok := later.X.(*ast.Star); return ok }) {
+				breakFrom = nil // or the two fixes would overlap
+			}
+			report.Fix(rule.Safe, "List the columns", append(breakFrom, expanded)...)
 		}
 	}
 }
