@@ -153,7 +153,7 @@ func (p *planner) refuse(l *load, reason string) { p.reasons[l] = reason }
 func (p *planner) mergeRows(loads []*load) {
 	loads = slices.DeleteFunc(loads, func(l *load) bool {
 		if l.stage != nil {
-			l.barred = cmp.Or(l.barred, l.stage.unfit)
+			l.barred = cmp.Or(l.barred, l.whyNotStaged())
 		}
 		p.refuse(l, l.barred)
 		return l.barred != ""

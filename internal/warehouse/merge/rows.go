@@ -89,9 +89,12 @@ var (
 
 // placeholders returns the names of those within some tokens, each once.
 func (r *reading) placeholders(within ast.Ranged) []string {
-	names := r.speltPlaceholders(within)
-	for i, spelt := range names {
-		names[i] = strings.Clone(strings.TrimSuffix(lexer.PlaceholderName(spelt), "$"))
+	return namesOfPlaceholders(r.speltPlaceholders(within))
+}
+
+func namesOfPlaceholders(spelt []string) (names []string) {
+	for _, text := range spelt {
+		names = append(names, strings.Clone(strings.TrimSuffix(lexer.PlaceholderName(text), "$")))
 	}
 	return union(names, nil)
 }

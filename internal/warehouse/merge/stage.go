@@ -20,6 +20,7 @@ import (
 // fill a table, so its rows go into a new one, which that statement then reads.
 type stage struct {
 	query digest
+	key   []string     // the placeholders that name its partition
 	unfit string       // why it cannot be stored
 	table catalog.Name // empty until a merge is tried
 }
@@ -29,12 +30,16 @@ const runColumn = "run_key"
 
 // stagesOf returns the aggregates within a statement that could be stored first.
 func (r *reading) stagesOf(s *sema.Statement) (loads []*placed) {
-	if create, ok := s.Node.(*ast.CreateTable); ok && create.Temporary || s.Opaque || s.Templated || s.Result == nil || sema.HasPlaceholder(s.Writes[0].Name.Table) {
+	if len(s.Blocks) < 2 || s.Opaque || s.Templated || s.Result == nil {
+		return nil
+	}
+	// A stage is named after its target, and outlives the session.
+	if create, ok := s.Node.(*ast.CreateTable); ok && create.Temporary || sema.HasPlaceholder(s.Writes[0].Name.Table) {
 		return nil
 	}
 	// Going down from the result leaves out a CTE that nothing reads.
 	pending, seen := s.Result.Blocks(), map[*sema.Block]bool{}
-	for ; len(pending) > 0 && len(s.Blocks) > 1; pending = pending[1:] {
+	for ; len(pending) > 0; pending = pending[1:] {
 		b := pending[0]
 		if seen[b] {
 			continue
@@ -61,7 +66,29 @@ func (r *reading) aggregatesOneRun(b *sema.Block) bool {
 	}
 	return b.Cause() == "" && r.Hazards(b)&^(sema.AliasUse|sema.OpaquePlaceholder) == 0 && b.Sources[0].Stored() &&
 		!slices.ContainsFunc(b.Sources, func(source *sema.Source) bool { return !source.Stored() && !source.IsLateralView() }) &&
-		slices.ContainsFunc(sema.Conjuncts(b.Where), func(term ast.Expr) bool { return r.placeholders(term) != nil && r.mayPickPartitions(term) })
+		r.keyOf(b) != nil
+}
+
+// keyOf returns the placeholders that pick the partitions of b, as they are written. Any other, such as the time of loading, may differ between two jobs of one run.
+func (r *reading) keyOf(b *sema.Block) (key []string) {
+	for _, term := range sema.Conjuncts(b.Where) {
+		if r.mayPickPartitions(term) {
+			key = union(key, r.speltPlaceholders(term))
+		}
+	}
+	return key
+}
+
+var timeOfDay = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i:now|time|stamp|hour|minute|hh|(\b|_)(ts|hr)(\b|_))|%[HMSTs]`)
+})
+
+// whyNotStaged is empty if a stage can be stored, and its own job will find it. That job starts later than the host, so a clock may have moved on.
+func (l *load) whyNotStaged() string {
+	if slices.ContainsFunc(l.stage.key, func(name string) bool { return timeOfDay().MatchString(name + " " + l.meaning(name)) }) {
+		return "a subquery is picked by a time of day, which may differ between two jobs"
+	}
+	return l.stage.unfit
 }
 
 func (r *reading) stageOf(b *sema.Block) *placed {
@@ -76,7 +103,7 @@ func (r *reading) stageOf(b *sema.Block) *placed {
 	l := r.newLoad(b, []*sema.Block{b}, nil, reads)
 	start, _ := r.File.Offsets(b.Select)
 	l.at, l.needs = r.Locate(start), union(r.placeholders(b.Select), r.placeholders(targetPath(b.Statement)))
-	l.stage = &stage{query: digestOf(r.Canonical(b.Select, func(ref *sema.Ref) string { return ref.Name })), unfit: r.whyNotStored(b)}
+	l.stage = &stage{query: digestOf(r.Canonical(b.Select, func(ref *sema.Ref) string { return ref.Name })), key: namesOfPlaceholders(r.keyOf(b)), unfit: r.whyNotStored(b)}
 	return l
 }
 
@@ -161,7 +188,7 @@ func (r *reading) storing(l *placed, table string) (string, error) {
 	}
 	holes := edit.Holes{
 		"name": name, "columns": edit.Join(",", columns), "run": edit.Text(runColumn), "query": edit.Copy(query), "format": nil,
-		"key": edit.Text("'" + strings.Join(r.speltPlaceholders(query), "-") + "'"), "select": edit.SelectList(query, nil, names),
+		"key": edit.Text("'" + strings.Join(r.keyOf(l.block), "-") + "'"), "select": edit.SelectList(query, nil, names),
 	}
 	if format := r.Dialect.ExactFormat; format != "" {
 		holes["format"] = edit.SQL("\nSTORED AS %s", edit.Type(format))

@@ -46,7 +46,7 @@ insert overwrite table a
 select id where kind = '${skip}'
 
 -- b.sql reads these rows to fill dw.b.
-insert overwrite table dw.b_agg partition (run_key = '${day}-${skip}')
+insert overwrite table dw.b_agg partition (run_key = '${day}')
 select kind, count(*) as n -- all of them
 where kind <> '${skip}'
 group by kind;
@@ -62,7 +62,7 @@ select k.name, x.n
 from (
     select kind, n
     from dw.b_agg
-    where run_key = '${day}-${skip}'
+    where run_key = '${day}'
 ) x
 join kinds k on k.kind = x.kind;
 `, once["b.sql"])
@@ -100,13 +100,22 @@ func TestTheColumnsOfAStage(t *testing.T) {
 	assert.Contains(t, after["a.sql"], "PARTITIONED BY (run_key STRING);")
 }
 
-func TestAStageIsKeyedByMarksAsTheyAreWritten(t *testing.T) {
+// picked has both scripts pick their partitions by another test.
+func picked(test string, more files) files {
 	given := around(perKind, nil)
 	for name, text := range given {
-		given[name] = strings.ReplaceAll(text, "${day}", "$day$")
+		given[name] = strings.ReplaceAll(text, "= '${day}'", test)
 	}
-	after, _ := merged(t, given)
-	assert.Contains(t, after["b.sql"], "run_key = '$day$'")
+	maps.Copy(given, more)
+	return given
+}
+
+func TestTheKeyOfAStage(t *testing.T) {
+	for test, key := range map[string]string{"= '$day$'": "$day$", "BETWEEN '${first} 00' AND DATE_ADD('${last}', 1)": "${first}-${last}"} {
+		after, _ := merged(t, picked(test, nil))
+		assert.Contains(t, after["a.sql"], "PARTITION (run_key = '"+key+"')")
+		assert.Contains(t, after["b.sql"], "WHERE run_key = '"+key+"'")
+	}
 }
 
 func TestSeveralSubqueriesOfEachScriptShareOneScan(t *testing.T) {
@@ -140,32 +149,34 @@ func TestWhichSubqueriesStay(t *testing.T) {
 	const types, names = "not known well enough", "a plain name of its own"
 	with := func(old, changed string) files { return around(strings.Replace(perKind, old, changed, 1), nil) }
 	own := func(format string) files { return around("", files{"b.sql": fmt.Sprintf(format, perKind)}) }
-	fixed := around(strings.Replace(perKind, "${day}", "1", 1), files{"a.sql": strings.Replace(fill("a"), "${day}", "1", 1)})
+	minutes := files{"a.spec.json": spec("a", "00 07 00", "$[yyyymmddhh24mi]"), "b.spec.json": spec("b", "00 26 00", "$[yyyymmddhh24mi]")}
 	for name, c := range map[string]struct {
 		files
 		reason string
 	}{
-		"no DDL":               {around(perKind, files{"ddl.sql": ""}), types},
-		"a computed DECIMAL":   {with("COUNT(*)", "AVG(price)"), types},
-		"a computed DATE":      {with("COUNT(*)", "MAX(TO_DATE(seen))"), types},
-		"a NULL":               {with("COUNT(*)", "NULL"), types},
-		"an INT on MaxCompute": {around(strings.Replace(perKind, "COUNT(*)", "1", 1), files{"odpsfmt.toml": ""}), types},
-		"no name":              {with(" AS n", ""), names},
-		"the key's name":       {with("AS n", "AS run_key"), names},
-		"a bare placeholder":   {with("COUNT(*)", "SUM(${x})"), "outside quotes"},
-		"another placeholder":  {around(strings.Replace(perKind, "COUNT(*)", "MAX('${x}')", 1), files{"a.sql": strings.Replace(fill("a"), "id", "'${y}'", 1)}), "may mean something else"},
-		"upstream":             {own("INSERT INTO b SELECT * FROM (%s) x JOIN a;"), "upstream"},
-		"a SET":                {own("SET hive.groupby.position.alias=true; INSERT INTO b SELECT * FROM (%s) x;"), "different SETs"},
-		"no aggregate":         {around("SELECT id FROM events WHERE ds = '${day}'", nil), ""},
-		"no placeholder":       {fixed, ""},
-		"a LIMIT":              {around(perKind+" ORDER BY n LIMIT 3", nil), ""},
-		"RAND":                 {with("COUNT(*)", "SUM(RAND())"), ""},
-		"a user's function":    {with("COUNT(*)", "COUNT(mine(id))"), ""},
-		"a CTE of that name":   {own("INSERT INTO b WITH events AS (SELECT * FROM more) SELECT * FROM (%s) x;"), ""},
-		"an unread CTE":        {own("INSERT INTO b WITH x AS (%s) SELECT * FROM more;"), ""},
-		"a changed source":     {own("TRUNCATE TABLE events; INSERT INTO b SELECT * FROM (%s) x;"), ""},
-		"a temporary target":   {own("CREATE TEMPORARY TABLE t AS SELECT * FROM (%s) x; INSERT INTO b SELECT * FROM t;"), ""},
-		"in one script":        {around("", files{"a.sql": "", "b.sql": fill("a") + "INSERT INTO b SELECT * FROM (" + perKind + ") x;"}), ""},
+		"no DDL":                 {around(perKind, files{"ddl.sql": ""}), types},
+		"a computed DECIMAL":     {with("COUNT(*)", "AVG(price)"), types},
+		"a computed DATE":        {with("COUNT(*)", "MAX(TO_DATE(seen))"), types},
+		"a NULL":                 {with("COUNT(*)", "NULL"), types},
+		"an INT on MaxCompute":   {around(strings.Replace(perKind, "COUNT(*)", "1", 1), files{"odpsfmt.toml": ""}), types},
+		"no name":                {with(" AS n", ""), names},
+		"the key's name":         {with("AS n", "AS run_key"), names},
+		"a bare placeholder":     {with("COUNT(*)", "SUM(${x})"), "outside quotes"},
+		"another placeholder":    {around(strings.Replace(perKind, "COUNT(*)", "MAX('${x}')", 1), files{"a.sql": strings.Replace(fill("a"), "id", "'${y}'", 1)}), "may mean something else"},
+		"upstream":               {own("INSERT INTO b SELECT * FROM (%s) x JOIN a;"), "upstream"},
+		"a SET":                  {own("SET hive.groupby.position.alias=true; INSERT INTO b SELECT * FROM (%s) x;"), "different SETs"},
+		"no aggregate":           {around("SELECT id FROM events WHERE ds = '${day}'", nil), ""},
+		"no placeholder":         {picked("= '1'", nil), ""},
+		"the time of its start":  {picked("< '${start_time}'", nil), "a time of day"},
+		"a parameter in minutes": {picked("= '${day}'", minutes), "a time of day"},
+		"a LIMIT":                {around(perKind+" ORDER BY n LIMIT 3", nil), ""},
+		"RAND":                   {with("COUNT(*)", "SUM(RAND())"), ""},
+		"a user's function":      {with("COUNT(*)", "COUNT(mine(id))"), ""},
+		"a CTE of that name":     {own("INSERT INTO b WITH events AS (SELECT * FROM more) SELECT * FROM (%s) x;"), ""},
+		"an unread CTE":          {own("INSERT INTO b WITH x AS (%s) SELECT * FROM more;"), ""},
+		"a changed source":       {own("TRUNCATE TABLE events; INSERT INTO b SELECT * FROM (%s) x;"), ""},
+		"a temporary target":     {own("CREATE TEMPORARY TABLE t AS SELECT * FROM (%s) x; INSERT INTO b SELECT * FROM t;"), ""},
+		"in one script":          {around("", files{"a.sql": "", "b.sql": fill("a") + "INSERT INTO b SELECT * FROM (" + perKind + ") x;"}), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			after, said := merged(t, c.files)
