@@ -51,6 +51,8 @@ type Dialect struct {
 	MapJoinsByStoredSize bool
 	// OrInOn means that ON may filter one side with OR, in a semi join or a multi-insert too.
 	OrInOn bool
+	// SemiKeysOfOneColumn means that a semi join fails if a key on its right is computed from several columns.
+	SemiKeysOfOneColumn bool
 	// BrittleFullJoins means that a FULL JOIN can pass the wrong column to a later join if its ON holds more than keys and plain filters of one side.
 	BrittleFullJoins bool
 	// MergedJoinsShareType means that joins on one key run as one, and compare it in the type that fits them all.
@@ -68,6 +70,9 @@ type Dialect struct {
 	GroupingFunction bool // GROUPING(x), in every version; otherwise there is GROUPING__ID
 	// AggregatesSetKeys means that an aggregate may read a key of its grouping sets.
 	AggregatesSetKeys bool
+	// SubtotalsKeepConstants means that where the planner sees a key to have one value, a subtotal shows
+	// that value in place of NULL, unless an aggregate has DISTINCT.
+	SubtotalsKeepConstants bool
 	// DistinctBeforeCast means that SUM(DISTINCT text) tells '10' from '10.0', as GROUP BY does.
 	DistinctBeforeCast bool
 	// GroupsBySpelling means that a column which GROUP BY lists both with and without its qualifier may be lost.

@@ -16,8 +16,10 @@ var Hive = &Dialect{
 	MapJoinsByStoredSize:      true,
 	BrittleFullJoins:          true,
 	MergedJoinsShareType:      true,
+	SemiKeysOfOneColumn:       true,
 	InNeedsQualifiers:         true,
 
+	SubtotalsKeepConstants: true,
 	DistinctBeforeCast:     true,
 	GroupsBySpelling:       true,
 	HavingAliasesCallsOnly: true,

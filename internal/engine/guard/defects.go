@@ -11,7 +11,7 @@ import (
 	"github.com/odpsfmt/odpsfmt/internal/sema"
 )
 
-// defect is a kind of valid SQL that an engine may refuse.
+// defect is a kind of valid SQL that an engine may refuse, or compute wrongly.
 type defect struct {
 	find           func(*sema.Script, *sema.Block) []ast.Span
 	reason, advice string // advice takes the text of the place; FLAG is Dialect.DroppedSelectFlag
@@ -30,6 +30,7 @@ var defects = [...]defect{
 	{keysInTwoSpellings, "GROUP BY might list one column twice", "qualify %s, or pass --schema"},
 	{aliasesOfExpressions, "HAVING would use the alias of more than an aggregate", "write the aggregate there in place of %s"},
 	{renamedSetKeys, "a key of grouping sets would be selected under another name", "engines may then not find %s after the grouping: give it an alias, and use that"},
+	{(*sema.Script).FixedSetKeys, "a subtotal would show a constant in place of NULL", "Hive does that where %s has one value: put it in every grouping set, or in none"},
 	{explodedJoinsInUnions, "a lateral view over a join would stand in a union", "Hive cannot plan %s there: store the join first"},
 	{residuesBeforeSubqueries, "a subquery would follow a join on more than keys", "Hive cannot plan that: move %s to WHERE"},
 	{rereadNotExists, "a CTE with NOT EXISTS would be read twice", "Hive refuses %s the second time: store the CTE first"},

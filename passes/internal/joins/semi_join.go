@@ -77,6 +77,10 @@ func filteringKeys(c *rule.Context, b *sema.Block, join *sema.Join) (keys []sema
 	for _, term := range sema.Conjuncts(on) {
 		// Older engines allow a semi join only equalities and filters on one side.
 		if key, isKey := c.JoinKey(join, term); isKey {
+			refs := c.RefsIn(key.Right)
+			if c.Dialect.SemiKeysOfOneColumn && slices.ContainsFunc(refs, func(ref *sema.Ref) bool { return ref.Name != refs[0].Name }) {
+				return nil, false
+			}
 			keys = append(keys, key)
 		} else if c.SideOf(join, term) == sema.Neither || !c.Dialect.OrInOn && sema.HoldsOr(term) {
 			return nil, false

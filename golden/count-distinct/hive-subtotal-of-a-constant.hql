@@ -1,0 +1,33 @@
+CREATE TABLE visits (uid BIGINT, shop STRING, kind STRING) PARTITIONED BY (ds STRING);
+CREATE TABLE kinds (kind STRING, label STRING);
+
+-- Without DISTINCT, Hive would show the one value of the key in its subtotal
+SELECT shop, ds, COUNT(DISTINCT uid) AS n FROM visits WHERE ds = '1'
+GROUP BY shop, ds GROUPING SETS ((shop), (shop, ds));
+
+SELECT shop, kind, COUNT(DISTINCT uid) AS n FROM (SELECT * FROM visits WHERE kind = 'a') v
+GROUP BY shop, kind WITH ROLLUP;
+
+SELECT shop, label, COUNT(DISTINCT uid) AS n FROM (SELECT shop, uid, UPPER(kind) AS label FROM visits WHERE kind = 'a') v
+GROUP BY shop, label WITH CUBE;
+
+SELECT shop, v.kind, COUNT(DISTINCT uid) AS n FROM visits v JOIN kinds k ON v.kind = k.kind WHERE k.kind = 'a'
+GROUP BY shop, v.kind WITH CUBE;
+
+SELECT shop, site, COUNT(DISTINCT uid) AS n
+FROM (SELECT shop, uid, 'web' AS site FROM visits UNION ALL SELECT kind, uid, 'web' AS site FROM visits) v
+GROUP BY shop, site WITH CUBE;
+
+SELECT shop, kind, COUNT(DISTINCT uid) AS n FROM (SELECT * FROM no_ddl WHERE kind = 'a') v
+GROUP BY shop, kind WITH ROLLUP;
+
+-- Here the key is in every set, or has several values
+SELECT shop, ds, COUNT(DISTINCT uid) AS n FROM visits WHERE ds = '1'
+GROUP BY shop, ds GROUPING SETS ((ds), (shop, ds));
+
+SELECT shop, site, COUNT(DISTINCT uid) AS n
+FROM (SELECT shop, uid, 'web' AS site FROM visits UNION ALL SELECT kind, uid, 'app' AS site FROM visits) v
+GROUP BY shop, site GROUPING SETS ((shop), (shop, site));
+
+SELECT shop, label, COUNT(DISTINCT uid) AS n FROM visits v LEFT JOIN kinds k ON v.kind = k.kind AND k.label = 'a'
+GROUP BY shop, label GROUPING SETS ((shop), (shop, label));
