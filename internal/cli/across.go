@@ -110,9 +110,7 @@ func (r *rewriter) noteMerges() {
 		lines := []string{""}
 		for _, guest := range m.Guests {
 			targets = append(targets, guest.Target)
-		}
-		for _, move := range m.Moves() {
-			lines = append(lines, "    "+move)
+			lines = append(lines, fmt.Sprintf("    %s moves from %s:%d", guest.Target, guest.At.Path, guest.At.Line))
 		}
 		lines[0] = fmt.Sprintf("%s:%d: %d scans of %s become one%s; %s", m.Host.At.Path, m.Host.At.Line, len(targets), m.Source,
 			saving(m), r.across.graph.Reach(targets))

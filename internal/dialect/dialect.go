@@ -118,9 +118,6 @@ type Dialect struct {
 
 	// CTEs.
 
-	// ExactFormat names a storage format that keeps every value, where the default is text and does not.
-	ExactFormat string
-
 	// StoredCTEFlag names a flag without which a CTE may be run once for each of its readers.
 	StoredCTEFlag string
 	// RereadsNotExistsAsNotIn means that the second reader of a CTE plans its NOT EXISTS as NOT IN, with a cartesian product.

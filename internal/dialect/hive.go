@@ -36,8 +36,6 @@ var Hive = &Dialect{
 	BrittleLateralViews:         true,
 	StackNeedsLiterals:          true,
 
-	ExactFormat: "ORC",
-
 	StoredCTEFlag:           "hive.optimize.cte.materialize.threshold",
 	RereadsNotExistsAsNotIn: true,
 

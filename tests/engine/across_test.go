@@ -44,17 +44,6 @@ var fillings = []string{
 
 const fillingsPlain = 5
 
-// queries select k and v, given a source with the start of its WHERE, and a number. The later ones have aggregates that a merge stores first.
-var queries = []string{
-	"k, v + 1 FROM %s v > %d",
-	"k, v FROM %s k <> %d",
-	"k, SUM(v) FROM %s v >= %d GROUP BY k",
-	"MAX(k), COUNT(*) FROM %s v <> %d",
-	"n, COUNT(*) FROM (SELECT k, COUNT(DISTINCT v) AS n FROM %s v >= %d GROUP BY k) x GROUP BY n",
-	"x.k, y.top FROM (SELECT DISTINCT k FROM %s v > %d) x LEFT JOIN (SELECT k, MAX(v) AS top FROM %[1]s v < 4 GROUP BY k) y ON x.k = y.k",
-	"MIN(k) AS k, SUM(v) AS v FROM %s v > %d UNION ALL SELECT k, COUNT(*) FROM %[1]s k > 2 GROUP BY k",
-}
-
 // smallWarehouse has scripts that fill t0 to t5 from events, or from a table with a lower number.
 func smallWarehouse(random *rand.Rand) map[string]string {
 	scripts := map[string]string{"tables.sql": "CREATE TABLE events (k BIGINT, v BIGINT) PARTITIONED BY (ds STRING);\n"}
@@ -70,7 +59,7 @@ func smallWarehouse(random *rand.Rand) map[string]string {
 		if i > 0 && random.IntN(5) < 2 {
 			from = fmt.Sprintf("t%d WHERE", random.IntN(min(i, 3)))
 		}
-		query := queries[random.IntN(len(queries))]
+		query := []string{"k, v + 1 FROM %s v > %d", "k, v FROM %s k <> %d", "k, SUM(v) FROM %s v >= %d GROUP BY k", "MAX(k), COUNT(*) FROM %s v <> %d"}[random.IntN(4)]
 		filling := fillings[max(random.IntN(len(fillings)+fillingsPlain)-fillingsPlain, 0)]
 		scripts[name] += strings.NewReplacer("$table", fmt.Sprintf("t%d", i), "$query", fmt.Sprintf(query, from, random.IntN(4))).Replace("-- $table\n" + filling)
 	}
@@ -147,7 +136,6 @@ func TestMergesAcrossScriptsKeepEveryTable(t *testing.T) {
 	s := hiveSession(t)
 	loadSmallWarehouse(t, s)
 	var readBefore, readAfter int64
-	staged := 0
 	for seed, done := uint64(0), 0; done < wanted; seed++ {
 		require.Less(t, seed, uint64(10*wanted+20), "too few warehouses have a merge")
 		dir, scripts := t.TempDir(), smallWarehouse(rand.New(rand.NewPCG(seed, 17)))
@@ -161,9 +149,7 @@ func TestMergesAcrossScriptsKeepEveryTable(t *testing.T) {
 		if !strings.Contains(strings.Join(after[0], ""), "scan of events") {
 			continue
 		}
-		if done++; strings.Contains(strings.Join(after[0], ""), "run_key") {
-			staged++
-		}
+		done++
 		expected, scanned := runScripts(t, s, before[0])
 		if !slices.Equal(before[0], before[1]) {
 			rows, _ := runScripts(t, s, before[1])
@@ -180,69 +166,8 @@ func TestMergesAcrossScriptsKeepEveryTable(t *testing.T) {
 				readBefore, readAfter = readBefore+scanned, readAfter+read
 			}
 		}
-		t.Logf("%d warehouses, %d with stored subqueries, to seed %d: %d records read before, %d after", done, staged, seed, readBefore, readAfter)
+		t.Logf("%d warehouses, to seed %d: %d records read before, %d after", done, seed, readBefore, readAfter)
 	}
-}
-
-// A text file would lose some of these values, and a table without partitions would give the second day's rows to the first.
-func TestStoredSubqueriesKeepTheirValuesAndTheirDay(t *testing.T) {
-	s := hiveSession(t)
-	visits := local.Table{Name: "visits", Partitions: 1, Columns: []catalog.Column{
-		{Name: "page", Type: catalog.String}, {Name: "price", Type: "DECIMAL(10,2)"}, {Name: "ratio", Type: catalog.Double},
-		{Name: "code", Type: "VARCHAR(4)"}, {Name: "at", Type: "TIMESTAMP"}, {Name: "ds", Type: catalog.String},
-	}}
-	for i := range 200 {
-		visits.Rows = append(visits.Rows, []local.Value{
-			{Text: []string{"a\nb", `\N`, "", "x\x01y", "表 "}[i%5], Null: i%25 == 0}, {Text: fmt.Sprint(i%2, ".10")}, {Text: fmt.Sprint(1 / float64(i+3))},
-			{Text: "ab "}, {Text: "2024-01-15 01:02:03.123456"}, {Text: strconv.Itoa(1 + i%2)},
-		})
-	}
-	require.NoError(t, s.Load(visits))
-	const day = "FROM visits WHERE ds = '${day}'"
-	scripts := map[string]string{
-		"tables.sql": "CREATE TABLE visits (page STRING, price DECIMAL(10,2), ratio DOUBLE, code VARCHAR(4), `at` TIMESTAMP) PARTITIONED BY (ds STRING);",
-		"a.sql": "DROP TABLE IF EXISTS a;\nCREATE TABLE a STORED AS ORC AS SELECT x.*, n / 3 AS third FROM (SELECT page, price, code, `at`, MIN(ratio) AS low, COUNT(*) AS n " +
-			day + " GROUP BY page, price, code, `at`) x;",
-		"b.sql": "DROP TABLE IF EXISTS b;\nCREATE TABLE b STORED AS ORC AS WITH x AS (SELECT page, COUNT(DISTINCT ratio) AS n " + day +
-			" GROUP BY page WITH ROLLUP)\nSELECT x.page, x.n, y.page AS peer FROM x JOIN x y ON x.n = y.n;",
-		"c.sql": "DROP TABLE IF EXISTS c;\nCREATE TABLE c STORED AS ORC AS SELECT n, top FROM (SELECT COUNT(*) AS n, MAX(page) AS top " + day + " AND page = 'none') x;",
-	}
-	dir := t.TempDir()
-	for name, text := range scripts {
-		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
-	}
-	// run takes each step as a script and a day.
-	run := func(steps ...string) (tables []string, read int64) {
-		require.NoError(t, s.Undo())
-		for _, step := range steps {
-			file := parser.Parse(strings.ReplaceAll(readText(t, filepath.Join(dir, step[:1]+".sql")), "${day}", step[1:]))
-			for _, statement := range file.Statements {
-				_, work, err := s.Measure(file.Text(statement))
-				require.NoError(t, err, file.Source)
-				read += work.RowsScanned
-			}
-		}
-		for _, table := range []string{"a", "b", "c"} {
-			result, err := s.Query("SELECT * FROM " + table)
-			require.NoError(t, err)
-			tables = append(tables, fmt.Sprint(table, result.Columns))
-			for _, row := range result.Rows {
-				tables = append(tables, fmt.Sprint(table, row))
-			}
-		}
-		slices.Sort(tables)
-		return tables, read
-	}
-	expected, scanned := run("a1", "b1", "c1")
-	mixed, _ := run("a2", "b1", "c1")
-	inProcess(t, "rewrite", "--across-scripts", "--select", "multi-insert", "--min-size", "0", "--write", dir)
-	require.Equal(t, 3, strings.Count(readText(t, filepath.Join(dir, "a.sql")), "PARTITION (run_key = '${day}')"))
-	got, read := run("a1", "b1", "c1")
-	assert.Equal(t, expected, got)
-	assert.Less(t, read, scanned)
-	t.Logf("%d records read before, %d after", scanned, read)
-	got, _ = run("a1", "a2", "b1", "c1")
-	assert.Equal(t, mixed, got)
 }
 
 // Tables are made in Hive's scratch folder, wherever the script would put them.

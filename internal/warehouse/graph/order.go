@@ -135,7 +135,7 @@ func (g *Group) take(above []*node) {
 	}
 }
 
-// Admit adds a job that would leave the filling of target to the host, or says why it cannot. target is nil for a new table.
+// Admit adds a job that would leave the filling of target to the host, or says why it cannot.
 func (g *Group) Admit(job *schedule.Job, target *Table) error {
 	guest, host := g.job(job), g.job(g.host)
 	if guest == host || guest.above == g.id && guest.member != g.id {
@@ -147,10 +147,10 @@ func (g *Group) Admit(job *schedule.Job, target *Table) error {
 	if err != nil {
 		return err
 	}
-	if target != nil && slices.ContainsFunc(target.Alike, func(alike *Table) bool {
-		return slices.ContainsFunc(g.jobsOf(alike.Readers), func(n *node) bool { return n != guest && n.seen == g.epoch })
-	}) {
-		return ErrReadLoop
+	for _, alike := range target.Alike {
+		if slices.ContainsFunc(g.jobsOf(alike.Readers), func(n *node) bool { return n != guest && n.seen == g.epoch }) {
+			return ErrReadLoop
+		}
 	}
 	g.take(above)
 	return nil

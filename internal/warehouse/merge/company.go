@@ -18,7 +18,7 @@ func (r *reading) mayAccompany(s *sema.Statement, l *placed, tables ...catalog.N
 
 // isSequel reports whether l goes with an earlier load of the same rows. That one is the better host, since the sequels of its guests can then join l.
 func (r *reading) isSequel(l *placed) bool {
-	return l.stage == nil && slices.ContainsFunc(r.loads, func(first *placed) bool { return first.rows == l.rows && slices.Contains(first.sequels, l.statement) })
+	return slices.ContainsFunc(r.loads, func(first *placed) bool { return first.rows == l.rows && slices.Contains(first.sequels, l.statement) })
 }
 
 // onlyAdds reports whether the statement after a load puts more rows of its source into its target.

@@ -51,15 +51,14 @@ type Facts struct {
 	variables    map[string]string // the values that its settings give them
 }
 
-// load is a statement that fills one table from one SELECT, or a subquery that could become one.
+// load is a statement that fills one table from one SELECT.
 type load struct {
 	*Facts
 	at     catalog.Origin
 	offset int          // in the file
 	source catalog.Name // the first of reads
 	reads  []catalog.Name
-	target catalog.Name // of its statement
-	stage  *stage       // nil for a whole statement
+	target catalog.Name
 	size   estimate.Size
 
 	rows      digest // equal for loads that scan the same rows, if their placeholders agree
@@ -109,11 +108,7 @@ func (f *Facts) Add(in engine.Input, piece *sema.Script, cat *catalog.Catalog) {
 	f.placeholders = r.placeholders(ast.Span{End: ast.Pos(len(r.File.Tokens))})
 	sizes := estimate.New(r.Script, cat)
 	for _, l := range r.loads {
-		if l.Facts = f; l.stage == nil {
-			l.size = sizes.Scanned(l.statement)
-		} else {
-			l.size = sizes.ScannedBy(l.block.Sources[0])
-		}
+		l.Facts, l.size = f, sizes.Scanned(l.statement)
 		l.size.Missing = strings.Clone(l.size.Missing)
 		f.loads = append(f.loads, l.load)
 	}
@@ -157,7 +152,6 @@ type reading struct {
 type placed struct {
 	*load
 	statement *sema.Statement
-	block     *sema.Block
 	// setup prepare its target and sequels add to it. Both go where it goes, so that a rerun of either script repeats no rows.
 	setup, sequels []*sema.Statement
 }
@@ -186,10 +180,8 @@ func read(in engine.Input, script *sema.Script) *reading {
 		changes[i] = changedBy(script, s)
 	}
 	for _, s := range script.Statements {
-		for _, l := range r.loadsOf(s) {
-			if !r.isSequel(l) && r.isFree(l, changes) {
-				r.loads = append(r.loads, l)
-			}
+		if l := r.loadOf(s); l != nil && !r.isSequel(l) && r.isFree(l, changes) {
+			r.loads = append(r.loads, l)
 		}
 		r.pass(s)
 	}
@@ -237,8 +229,7 @@ func (r *reading) oneLine(s *sema.Statement) string {
 	return strings.Join(strings.Fields(r.File.Text(s.Node)), " ")
 }
 
-// loadsOf returns a statement as a load if it is one, and then its stages.
-func (r *reading) loadsOf(s *sema.Statement) (loads []*placed) {
+func (r *reading) loadOf(s *sema.Statement) *placed {
 	var with *ast.With
 	var query ast.Query
 	switch n := s.Node.(type) {
@@ -247,32 +238,21 @@ func (r *reading) loadsOf(s *sema.Statement) (loads []*placed) {
 	case *ast.CreateTable:
 		query = n.Query
 	}
-	start, end := r.File.Offsets(s.Node)
-	if query == nil || s.Nested || len(s.Writes) != 1 || len(s.Reads) == 0 || r.directives.Frozen(start, end) || r.directives.Ignores(Rule, start) {
-		return nil
-	}
 	if inner, ok := query.(*ast.WithQuery); ok && with == nil {
 		with, query = inner.With, inner.Body
 	}
-	if n, ok := query.(*ast.Select); ok && n.From != nil {
-		l := r.newLoad(s.Result.Block, s.Blocks, with, s.Reads)
-		l.at, l.needs = r.Locate(start), r.placeholders(s.Node)
-		loads = append(loads, l)
+	n, ok := query.(*ast.Select)
+	start, end := r.File.Offsets(s.Node)
+	if !ok || s.Nested || n.From == nil || len(s.Writes) != 1 || len(s.Reads) == 0 || r.directives.Frozen(start, end) || r.directives.Ignores(Rule, start) {
+		return nil
 	}
-	return append(loads, r.stagesOf(s)...)
-}
-
-// newLoad makes a load of one block, given all the blocks and tables that are part of it.
-func (r *reading) newLoad(b *sema.Block, blocks []*sema.Block, with *ast.With, reads []catalog.Name) *placed {
-	s := b.Statement
-	start, _ := r.File.Offsets(s.Node)
-	rows, scanning := r.rowsOf(b, blocks, with)
+	rows, scanning := r.rowsOf(s, with)
 	l := &load{
-		offset: start, source: reads[0].Detached(), target: s.Writes[0].Name.Detached(),
+		at: r.Locate(start), offset: start, source: s.Reads[0].Detached(), target: s.Writes[0].Name.Detached(),
 		rows: rows, dialect: r.Dialect.Name, settings: r.settings(s), functions: digestOf(slices.Sorted(slices.Values(r.functions))...),
-		scanning: union(scanning, r.sessionNeeds), barred: r.barred, stays: r.anchors,
+		scanning: union(scanning, r.sessionNeeds), needs: r.placeholders(s.Node), barred: r.barred, stays: r.anchors,
 	}
-	for _, name := range reads {
+	for _, name := range s.Reads {
 		l.reads = append(l.reads, name.Detached())
 	}
 	if misfits(s) {
@@ -284,7 +264,7 @@ func (r *reading) newLoad(b *sema.Block, blocks []*sema.Block, with *ast.With, r
 	if r.host != nil {
 		l.offset = r.host.Offset(start)
 	}
-	return &placed{load: l, statement: s, block: b}
+	return &placed{load: l, statement: s}
 }
 
 // misfits reports whether an insert gives its table more or fewer columns than that is known to have.
@@ -311,12 +291,12 @@ func (r *reading) settings(s *sema.Statement) digest {
 func (r *reading) isFree(l *placed, changes [][]catalog.Name) bool {
 	own := l.statement
 	for _, s := range r.Statements {
-		if slices.ContainsFunc(l.reads, func(source catalog.Name) bool { return mayInclude(changes[s.Index], source) }) {
+		if slices.ContainsFunc(own.Reads, func(source catalog.Name) bool { return mayInclude(changes[s.Index], source) }) {
 			return false
 		}
 		before := s.Index < own.Index
 		switch _, alters := s.Node.(*ast.AlterTable); {
-		case s == own, l.stage != nil: // a stage leaves its statement and its target where they are
+		case s == own:
 		case before && slices.Equal(changes[s.Index], []catalog.Name{l.target}) && r.onlySetsUp(s, l):
 			l.setup, l.needs = append(l.setup, s), union(l.needs, r.placeholders(s.Node))
 		case s.Index == own.Index+len(l.sequels)+1 && r.onlyAdds(s, l):

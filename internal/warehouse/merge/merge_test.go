@@ -360,10 +360,3 @@ func TestSecondInsertsShareAScanToo(t *testing.T) {
 	after, _ := merged(t, files{"a.sql": twice("a"), "b.sql": twice("b")})
 	assert.Regexp(t, `^FROM [^;]*OVERWRITE TABLE a[^;]*OVERWRITE TABLE b[^;]*;\s+-- .*\nFROM [^;]*INTO TABLE b[^;]*INTO TABLE a[^;]*;\s+$`, after["a.sql"])
 }
-
-func TestAScriptGivesUpSeveralStatementsToOneMerge(t *testing.T) {
-	after, said := merged(t, pair(files{"b.sql": fill("b") + "SELECT * FROM b;\n" + fill("c")}))
-	assert.Contains(t, said, "3 scans of events become one")
-	assert.Regexp(t, `^FROM [^;]*TABLE a[^;]*TABLE b[^;]*TABLE c[^;]*;\s+$`, after["a.sql"])
-	assert.Regexp(t, `^(-- .*\n){2}SELECT \* FROM b;\n(-- .*\n){2}$`, after["b.sql"])
-}

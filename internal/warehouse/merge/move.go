@@ -101,11 +101,7 @@ func (r *reading) with(own *placed, guests []guest) (string, error) {
 		for _, s := range g.setup {
 			setup.WriteString(g.copyOf(s, "") + "\n\n")
 		}
-		note := comment("Moved here from %s, to share this scan.", g.in.Path)
-		if g.known.stage != nil {
-			note = comment("%s reads these rows to fill %s.", g.in.Path, g.known.target)
-		}
-		loads.WriteString("\n\n" + g.copyOf(g.statement, note))
+		loads.WriteString("\n\n" + g.copyOf(g.statement, comment("Moved here from %s, to share this scan.", g.in.Path)))
 		for _, s := range g.sequels {
 			sequels.WriteString("\n\n" + g.copyOf(s, comment("Moved here from %s, to stay after the first insert into %s.", g.in.Path, g.target)))
 		}
@@ -122,26 +118,16 @@ func (r *reading) with(own *placed, guests []guest) (string, error) {
 	return r.apply(edits)
 }
 
-// without returns the script with a note in the place of a load. A stage that only moves up in its own script leaves none.
-func (r *reading) without(l *placed, host string, staged bool) (string, error) {
+// without returns the script with a note in the place of a load.
+func (r *reading) without(l *placed, host string) (string, error) {
 	var edits []finding.Edit
 	source := r.File.Source
-	removal := func(s *sema.Statement) finding.Edit {
-		e := r.extentOf(s)
-		return finding.Edit{Start: e.start, End: len(source) - len(strings.TrimLeft(source[e.end:], " \t\r\n"))}
-	}
 	for _, s := range l.setup {
-		edits = append(edits, removal(s))
-	}
-	if host == r.in.Path {
-		return r.apply(append(edits, removal(l.statement)))
+		e := r.extentOf(s)
+		edits = append(edits, finding.Edit{Start: e.start, End: len(source) - len(strings.TrimLeft(source[e.end:], " \t\r\n"))})
 	}
 	e := r.extentOf(l.statement)
-	wait := comment("%s that one.", mustWait)
-	if staged {
-		wait = comment("%s that one, with the same parameters, or it finds no rows there.", mustWait)
-	}
-	note := comment("%s %s moved to %s, to share its scan of %s.", movedAway, l.target, host, l.source) + wait
+	note := comment("%s %s moved to %s, to share its scan of %s.", movedAway, l.target, host, l.source) + comment("%s that one.", mustWait)
 	if r.needsStandIn(l) {
 		note += standIn
 	}

@@ -46,9 +46,9 @@ func (p *planner) place() (loads []*load) {
 			switch target := p.target(l); {
 			case !l.run.Plain:
 				l.barred = cmp.Or(l.barred, "its script is run on a condition, after other work, or by an unknown program")
-			case l.stage == nil && target == nil:
+			case target == nil:
 				l.stays = "its target is a scratch table"
-			case l.stage == nil && !isOwn(target):
+			case !isOwn(target):
 				l.stays = "another script changes its target"
 			case p.followsOwnJob(l, runs[0], byPath):
 				l.stays = "an earlier script of its job prepares for it, or reads the old rows of its target"
@@ -153,10 +153,10 @@ func (p *planner) usualStart() start {
 	return starts[(len(starts)-1)/2]
 }
 
-// target returns nil for a scratch table, and for a stage.
+// target returns nil for a scratch table.
 func (p *planner) target(l *load) *graph.Table {
 	written := p.Graph.Script(l.path).Writes
-	if i := slices.IndexFunc(written, func(t *graph.Table) bool { return t.Name == l.target }); i >= 0 && l.stage == nil {
+	if i := slices.IndexFunc(written, func(t *graph.Table) bool { return t.Name == l.target }); i >= 0 {
 		return written[i]
 	}
 	return nil

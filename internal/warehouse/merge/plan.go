@@ -2,7 +2,6 @@ package merge
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -56,28 +55,6 @@ type Merge struct {
 type Statement struct {
 	At     catalog.Origin
 	Target catalog.Name
-	// Stage is the new table for one of its subqueries, if only that takes part.
-	Stage catalog.Name
-}
-
-func (l *load) described() Statement {
-	if l.stage == nil {
-		return Statement{At: l.at, Target: l.target}
-	}
-	return Statement{At: l.at, Target: l.target, Stage: l.stage.table}
-}
-
-// Moves says what became of each statement, other than a host that only gains branches.
-func (m *Merge) Moves() (lines []string) {
-	for i, s := range append([]Statement{m.Host}, m.Guests...) {
-		switch {
-		case s.Stage.Table != "":
-			lines = append(lines, fmt.Sprintf("the new table %s stores the subquery at %s:%d", s.Stage, s.At.Path, s.At.Line))
-		case i > 0:
-			lines = append(lines, fmt.Sprintf("%s moves from %s:%d", s.Target, s.At.Path, s.At.Line))
-		}
-	}
-	return lines
 }
 
 // Wait is a dependency that a merge needs.
@@ -102,7 +79,6 @@ type planner struct {
 	made    Made
 	reasons map[*load]string
 	merged  map[*load]bool
-	stages  map[string]bool              // the names of the new tables
 	counts  map[string]int               // of merges, by path
 	read    map[string]*workspace.Script // for the host under way
 }
@@ -111,23 +87,18 @@ type planner struct {
 func Plan(w *Warehouse, made Made) *Result {
 	p := &planner{
 		Warehouse: w, Result: Result{Changes: map[string]*workspace.Change{}}, order: w.Graph.Order(w.Plan), made: made,
-		reasons: map[*load]string{}, merged: map[*load]bool{}, stages: map[string]bool{}, counts: map[string]int{}, read: map[string]*workspace.Script{},
+		reasons: map[*load]string{}, merged: map[*load]bool{}, counts: map[string]int{}, read: map[string]*workspace.Script{},
 	}
 	p.followNotes()
 	loads := p.place()
-	// A whole statement goes before its subqueries, and before any stage as a host, since it needs no new table.
-	isStage := func(l *load) bool { return l.stage != nil }
-	whole := slices.DeleteFunc(slices.Clone(loads), isStage)
-	stages := slices.DeleteFunc(slices.Clone(loads), func(l *load) bool { return !isStage(l) })
-	for _, same := range grouped(slices.Concat(whole, stages), func(l *load) digest { return l.rows }) {
+	for _, same := range grouped(loads, func(l *load) digest { return l.rows }) {
 		if slices.ContainsFunc(same, func(l *load) bool { return l.path != same[0].path }) {
 			p.mergeRows(same)
 		}
 	}
 	p.addWaits()
 	for _, l := range loads {
-		// A stage is gone when its whole statement was merged, which is no decline.
-		if reason := p.reasons[l]; reason != "" && !p.merged[l] && (l.stage == nil || reason != errGone.Error()) {
+		if reason := p.reasons[l]; reason != "" && !p.merged[l] {
 			p.Declines = append(p.Declines, Decline{At: l.at, Reason: reason})
 		}
 	}
@@ -152,9 +123,6 @@ func (p *planner) refuse(l *load, reason string) { p.reasons[l] = reason }
 // mergeRows merges loads that scan the same rows.
 func (p *planner) mergeRows(loads []*load) {
 	loads = slices.DeleteFunc(loads, func(l *load) bool {
-		if l.stage != nil {
-			l.barred = cmp.Or(l.barred, l.whyNotStaged())
-		}
 		p.refuse(l, l.barred)
 		return l.barred != ""
 	})
@@ -198,25 +166,22 @@ func (p *planner) host(host *load, queue []*load) []*load {
 		return queue
 	}
 	defer clear(p.read)
-	var guests []*load
+	var guests []guest
 	seen := 0
 	for ; seen < min(len(queue), window) && len(guests) < mostGuests; seen++ {
 		l := queue[seen]
-		if l.path == host.path {
-			// The rule finds the host's other statements itself, but not its later subqueries.
-			if l.stage != nil && l.offset >= host.offset && host.supplies(l) {
-				guests = append(guests, l)
-			}
+		// A script gives up one statement at a time, since each changes its text.
+		if l.path == host.path || slices.ContainsFunc(guests, func(g guest) bool { return g.known.path == l.path }) {
 			continue
 		}
 		l.attempts++
-		if reason := p.admit(group, host, l); reason != "" {
+		if g, reason := p.admit(group, host, l); reason != "" {
 			p.refuse(l, reason)
 		} else {
-			guests = append(guests, l)
+			guests = append(guests, g)
 		}
 	}
-	if host.isJoinedBy(guests) {
+	if guests != nil {
 		p.merge(group, host, guests)
 	}
 	waiting := slices.DeleteFunc(slices.Clone(queue[:seen]), func(l *load) bool { return p.merged[l] || l.attempts >= mostAttempts })
@@ -225,55 +190,59 @@ func (p *planner) host(host *load, queue []*load) []*load {
 	return queue
 }
 
-// isJoinedBy reports whether one of some loads comes from another script.
-func (l *load) isJoinedBy(guests []*load) bool {
-	return slices.ContainsFunc(guests, func(g *load) bool { return g.path != l.path })
-}
-
-// admit returns why a load cannot join a host, or "".
-func (p *planner) admit(group *graph.Group, host, l *load) string {
+func (p *planner) admit(group *graph.Group, host, l *load) (guest, string) {
 	switch {
 	case p.counts[l.path] >= mostMerges:
-		return "its script takes part in too many merges already"
+		return guest{}, "its script takes part in too many merges already"
 	case !host.supplies(l):
-		return differentPlaceholders
+		return guest{}, differentPlaceholders
 	}
 	if err := group.Admit(l.run.Job, p.target(l)); err != nil {
-		return err.Error()
+		return guest{}, err.Error()
 	}
-	return ""
+	g, err := p.guestOf(l, host)
+	if err != nil {
+		return guest{}, err.Error()
+	}
+	return g, ""
 }
 
-func (p *planner) merge(group *graph.Group, host *load, guests []*load) {
-	t := p.settle(host, guests)
-	if !host.isJoinedBy(t.merged) {
+func (p *planner) merge(group *graph.Group, host *load, guests []guest) {
+	r, own, err := p.locate(host)
+	if err != nil {
+		p.refuse(host, err.Error())
 		return
 	}
-	for path, text := range t.texts {
-		p.counts[path]++
-		p.Changes[path] = &workspace.Change{Script: p.read[path], Text: text}
+	t := p.settle(r, own, guests)
+	if len(t.merged) == 0 {
+		return
 	}
-	m := &Merge{Source: host.source, Host: host.described()}
+	m := &Merge{Source: host.source, Host: Statement{host.at, host.target}}
 	var jobs []*schedule.Job
 	largest := host.size // that scan remains
-	p.merged[host] = true
-	for _, l := range t.merged {
-		p.merged[l] = true
+	p.change(host, t.result.Text)
+	for _, g := range t.merged {
+		l := g.known
+		p.change(l, g.left)
 		spared := l.size
 		if spared.Bytes > largest.Bytes && largest.Known() {
 			spared, largest = largest, spared
 		}
-		if m.Guests, m.Saved = append(m.Guests, l.described()), m.Saved.Plus(spared); l.path != host.path {
-			jobs = append(jobs, l.run.Job)
-			m.Assumed = union(m.Assumed, slices.DeleteFunc(slices.Clone(l.needs), func(name string) bool { return l.meaning(name) != "" }))
-		}
+		m.Guests, m.Saved, jobs = append(m.Guests, Statement{l.at, l.target}), m.Saved.Plus(spared), append(jobs, l.run.Job)
+		m.Assumed = union(m.Assumed, slices.DeleteFunc(slices.Clone(l.needs), func(name string) bool { return l.meaning(name) != "" }))
 	}
 	for _, wait := range group.Merge(jobs) {
 		m.Waits = append(m.Waits, &Wait{Wait: wait})
 	}
 	if p.Merges = append(p.Merges, m); p.made != nil {
-		p.made(m, t.before, t.steps)
+		p.made(m, t.before, t.result.Steps)
 	}
+}
+
+func (p *planner) change(l *load, text string) {
+	p.merged[l] = true
+	p.counts[l.path]++
+	p.Changes[l.path] = &workspace.Change{Script: p.read[l.path], Text: text}
 }
 
 // script reads a file once, so that its change is made against the text that was looked at.

@@ -12,13 +12,14 @@ import (
 	"github.com/odpsfmt/odpsfmt/internal/syntax/lexer"
 )
 
-// rowsOf spells what a block scans: its FROM without aliases, and its filters on
+// rowsOf spells what a statement scans: its FROM without aliases, and its filters on
 // partitions. Every filter counts for a join, which would otherwise take in the rows that it drops.
 // It only finds candidates; the rule decides whether two sources are one.
-func (r *reading) rowsOf(block *sema.Block, blocks []*sema.Block, with *ast.With) (rows digest, placeholders []string) {
+func (r *reading) rowsOf(s *sema.Statement, with *ast.With) (rows digest, placeholders []string) {
+	block := s.Result.Block
 	instead := map[ast.Pos]ast.Span{}
 	names := map[ast.Pos]string{}
-	for _, b := range blocks {
+	for _, b := range s.Blocks {
 		for _, source := range b.Sources {
 			table, isTable := source.Node.(*ast.TableRef)
 			if alias := lift.Qualifier(source).Range(); !alias.Empty() && (!isTable || !table.Alias.Empty()) {
@@ -29,11 +30,7 @@ func (r *reading) rowsOf(block *sema.Block, blocks []*sema.Block, with *ast.With
 			}
 		}
 	}
-	refs := r.RefsIn(block.Select)
-	if with != nil {
-		refs = append(refs, r.RefsIn(with)...)
-	}
-	for _, ref := range refs {
+	for _, ref := range r.RefsIn(s.Node) {
 		instead[ref.Span().Start], names[ref.Span().Start] = ref.Span(), ref.Name
 	}
 	spell := func(node ast.Ranged) string {
@@ -80,7 +77,7 @@ func (r *reading) mayPickPartitions(term ast.Expr) bool {
 var (
 	// placeholder also finds the marks that a site's own launcher replaces in the text, such as ###DAY### or @day@.
 	placeholder = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\{\{.*?\}\}|[$@#!]*\{[^{}"'\s]+\}|\$\[[^\]]*\]|\$\w+\$\B|\$\w+|#+[A-Za-z_]\w*#+|@+[A-Za-z_]\w*@+`)
+		return regexp.MustCompile(`\{\{.*?\}\}|[$@#!]*\{[^{}"'\s]+\}|\$\[[^\]]*\]|\$\w+|#+[A-Za-z_]\w*#+|@+[A-Za-z_]\w*@+`)
 	})
 	dateInText = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(19|20)\d\d[-/]?[01]\d|\b(current_date|current_timestamp|unix_timestamp|getdate|now)\b`)
@@ -89,29 +86,18 @@ var (
 
 // placeholders returns the names of those within some tokens, each once.
 func (r *reading) placeholders(within ast.Ranged) []string {
-	return namesOfPlaceholders(r.speltPlaceholders(within))
-}
-
-func namesOfPlaceholders(spelt []string) (names []string) {
-	for _, text := range spelt {
-		names = append(names, strings.Clone(strings.TrimSuffix(lexer.PlaceholderName(text), "$")))
-	}
-	return union(names, nil)
-}
-
-// speltPlaceholders returns those within some tokens as they are written, each once.
-func (r *reading) speltPlaceholders(within ast.Ranged) (all []string) {
+	var names []string
 	for p := within.Range().Start; p < within.Range().End; p++ {
 		if text := r.File.TokenText(p); strings.ContainsAny(text, "${#@") {
 			for _, found := range placeholder().FindAllString(text, -1) {
 				// The {2} and $1 of a regular expression are no placeholders.
-				if strings.HasPrefix(found, "${") || strings.Trim(lexer.PlaceholderName(found), "0123456789,") != "" {
-					all = append(all, found)
+				if name := lexer.PlaceholderName(found); strings.HasPrefix(found, "${") || strings.Trim(name, "0123456789,") != "" {
+					names = append(names, strings.Clone(name))
 				}
 			}
 		}
 	}
-	return union(all, nil)
+	return union(names, nil)
 }
 
 // isComputed reports whether a placeholder stands for a shell expansion that has no name, such as $(date).
