@@ -51,6 +51,8 @@ type Dialect struct {
 	MapJoinsByStoredSize bool
 	// OrInOn means that ON may filter one side with OR, in a semi join or a multi-insert too.
 	OrInOn bool
+	// PlainLiteralsInOn means that ON may fail on NULL as a value, or on a literal such as DATE '2024-01-02'.
+	PlainLiteralsInOn bool
 	// SemiKeysOfOneColumn means that a semi join fails if a key on its right is computed from several columns.
 	SemiKeysOfOneColumn bool
 	// BrittleFullJoins means that a FULL JOIN can pass the wrong column to a later join if its ON holds more than keys and plain filters of one side.

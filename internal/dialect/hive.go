@@ -16,6 +16,7 @@ var Hive = &Dialect{
 	MapJoinsByStoredSize:      true,
 	BrittleFullJoins:          true,
 	MergedJoinsShareType:      true,
+	PlainLiteralsInOn:         true,
 	SemiKeysOfOneColumn:       true,
 	InNeedsQualifiers:         true,
 

@@ -53,6 +53,20 @@ func (s *Script) CapturedSortKeys(b *Block) (names []ast.Span) {
 	return names
 }
 
+// LiteralsUnfitForOn returns the literals in node that meet the defect of Dialect.PlainLiteralsInOn, were it in an ON.
+func (s *Script) LiteralsUnfitForOn(node ast.Node) (found []ast.Span) {
+	if !s.Dialect.PlainLiteralsInOn {
+		return nil
+	}
+	ast.Inspect(node, func(n ast.Node) bool {
+		if literal, ok := n.(*ast.Literal); ok && (literal.Kind == ast.NullLiteral || literal.Kind == ast.TypedLiteral) {
+			found = append(found, literal.Span)
+		}
+		return true
+	})
+	return found
+}
+
 // BrittleFullJoin reports whether a join meets the defect of Dialect.BrittleFullJoins: it has a term that is tested only after the rows have met.
 func (s *Script) BrittleFullJoin(join *Join) bool {
 	return s.Dialect.BrittleFullJoins && join.Node.Kind == ast.FullJoin && slices.ContainsFunc(Conjuncts(join.Node.On), func(term ast.Expr) bool {

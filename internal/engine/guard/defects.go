@@ -33,6 +33,7 @@ var defects = [...]defect{
 	{(*sema.Script).FixedSetKeys, "a subtotal would show a constant in place of NULL", "Hive does that where %s has one value: put it in every grouping set, or in none"},
 	{explodedJoinsInUnions, "a lateral view over a join would stand in a union", "Hive cannot plan %s there: store the join first"},
 	{residuesBeforeSubqueries, "a subquery would follow a join on more than keys", "Hive cannot plan that: move %s to WHERE"},
+	{unfitLiteralsInOn, "ON would hold a NULL or a typed literal", "Hive may refuse %s there: filter in a subquery"},
 	{rereadNotExists, "a CTE with NOT EXISTS would be read twice", "Hive refuses %s the second time: store the CTE first"},
 	{leadingColumnsOf(false), leadingColumns, leadingColumnsAdvice},
 	{leadingColumnsOf(true), leadingColumns, leadingColumnsAdvice},
@@ -198,6 +199,15 @@ func residuesBeforeSubqueries(s *sema.Script, b *sema.Block) (found []ast.Span) 
 		return s.BrittleResidue(b.Joins[max(len(b.Joins)-1, 0):])
 	}
 	return nil
+}
+
+func unfitLiteralsInOn(s *sema.Script, b *sema.Block) (found []ast.Span) {
+	for _, join := range b.Joins {
+		if join.Node.On != nil {
+			found = append(found, s.LiteralsUnfitForOn(join.Node.On)...)
+		}
+	}
+	return found
 }
 
 // rereadNotExists finds each NOT EXISTS under a CTE that b is the second to read.

@@ -10,12 +10,14 @@ import (
 	"github.com/odpsfmt/odpsfmt/internal/rule"
 	"github.com/odpsfmt/odpsfmt/internal/rule/edit"
 	"github.com/odpsfmt/odpsfmt/internal/sema"
+	"github.com/odpsfmt/odpsfmt/internal/syntax/parser"
 )
 
 // defaultTerm is one conjunct of a table's default.
 type defaultTerm struct {
 	config.Term
-	unfit *rule.Refusal // why it cannot be added to this table
+	unfit   *rule.Refusal // why it cannot be added to this table
+	notInOn bool          // the engine would refuse it there
 }
 
 func (t defaultTerm) write(qualifier edit.Fragment) edit.Fragment {
@@ -60,7 +62,9 @@ func (d *partitionDefaults) choose(scan *sema.Source) []defaultTerm {
 	for _, term := range config.DefaultsFor(scan.Name, d.c.Settings.Partitions, func(term config.Term) bool {
 		return !term.Glob || scan.Table == nil || !slices.ContainsFunc(term.Columns, func(name string) bool { return !scan.Table.IsPartition(name) })
 	}) {
-		chosen = append(chosen, defaultTerm{term, d.unfit(scan, term)})
+		notInOn := term.HoldsOr && !d.c.Dialect.OrInOn ||
+			d.c.Dialect.PlainLiteralsInOn && d.c.LiteralsUnfitForOn(parser.Parse("SELECT " + term.Text).Statements[0]) != nil
+		chosen = append(chosen, defaultTerm{term, d.unfit(scan, term), notInOn})
 	}
 	return chosen
 }

@@ -121,7 +121,9 @@ func reportDerived(c *rule.Context, scan *sema.Source, predicates []derivedPredi
 	for i, predicate := range predicates {
 		conditions[i] = predicate.write
 	}
-	changes, why := filterScan(c, scan, conditions, slices.ContainsFunc(predicates, func(p derivedPredicate) bool { return sema.HoldsOr(p.term) }))
+	changes, why := filterScan(c, scan, conditions, !slices.ContainsFunc(predicates, func(p derivedPredicate) bool {
+		return sema.HoldsOr(p.term) && !c.Dialect.OrInOn || c.LiteralsUnfitForOn(p.term) != nil
+	}))
 	if why = cmp.Or(why, c.TooSmall(scan.Block.Statement, c.Estimate().ScannedBy(scan))); why != nil {
 		c.Decline(scan.Node, why)
 		return
@@ -155,7 +157,7 @@ func checkDefaults(c *rule.Context, scan *sema.Source, defaults *partitionDefaul
 	if len(conditions) == 0 {
 		return
 	}
-	changes, why := filterScan(c, scan, conditions, slices.ContainsFunc(terms, func(term defaultTerm) bool { return term.HoldsOr }))
+	changes, why := filterScan(c, scan, conditions, !slices.ContainsFunc(terms, func(term defaultTerm) bool { return term.notInOn }))
 	if _, isView := scan.Block.Statement.Node.(*ast.CreateView); isView {
 		why = c.Refuse("the scan is in a view", "its readers choose the partitions: filter there")
 	} else if scan.Block.Statement.Templated {
@@ -182,7 +184,7 @@ func warnOfOtherPartitions(c *rule.Context, scan *sema.Source, use columnUse) {
 }
 
 // filterScan has the effect of putting (SELECT * FROM scan WHERE conditions) in the scan's place.
-func filterScan(c *rule.Context, scan *sema.Source, conditions []condition, holdOr bool) ([]edit.Change, *rule.Refusal) {
+func filterScan(c *rule.Context, scan *sema.Source, conditions []condition, fitOn bool) ([]edit.Change, *rule.Refusal) {
 	b := scan.Block
 	all := func(qualified bool) edit.Fragment {
 		qualifier := edit.Text("")
@@ -199,7 +201,7 @@ func filterScan(c *rule.Context, scan *sema.Source, conditions []condition, hold
 		qualified := len(b.Sources) > 1 || slices.ContainsFunc(b.Uses, (*sema.Ref).Qualified)
 		return edit.AddWhere(c.File, b.Select, all(qualified)), nil
 	}
-	if join := joinThatFilters(scan); join != nil && (!holdOr || c.Dialect.OrInOn) {
+	if join := joinThatFilters(scan); join != nil && fitOn {
 		return edit.AddCondition(c.File, join.Node.On, all(true)), nil
 	}
 	if !lift.Wrappable(scan) {
