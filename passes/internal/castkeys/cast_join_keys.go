@@ -27,7 +27,8 @@ DECIMAL keys, inequalities and keys of unknown type. USING gets a warning only:
 turning it into ON would change what * returns. Keys that are named like a city,
 a status or a date are too short to collide, and are left alone too, as is
 text that the script itself casts to INT, pads with zeros or prints from a DOUBLE,
-and an INT that meets text which is already grouped.
+text that another condition compares with such a value as '007', and an INT that
+meets text which is already grouped.
 
 Text such as '2024-01-02' equals no number, with or without a cast. A join that
 compares the two matches no row, and is reported as an error.`,
@@ -123,6 +124,8 @@ func checkKeyPair(c *rule.Context, equality ast.Node, number, text ast.Expr) {
 		c.Decline(equality, c.Refuse("the key is text that the script makes a number", "%s drops leading zeros on purpose, and %s may have them too: cast that as well", number, text))
 	case isPaddedNumber(c, text):
 		c.Decline(equality, c.Refuse("the text is not spelt as an integer", "the script gives %s leading zeros or a fraction, so as text it would lose its matches", text))
+	case isTakenForPadded(c, text):
+		c.Decline(equality, c.Refuse("the text may have leading zeros", "another condition casts %s to an integer or compares it with padded text: cast it here too", text))
 	case numberType.IsInteger() && numberType != catalog.BigInt && isLookup(c, text):
 		c.Decline(equality, c.Refuse("the key can neither collide nor pile up", "DOUBLE holds %s exactly, and %s has one row for each value", number, text))
 	case numberType.IsInteger():

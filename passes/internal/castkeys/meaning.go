@@ -57,6 +57,8 @@ func isPaddedNumber(c *rule.Context, x ast.Expr) bool {
 		switch n.Name {
 		case "lpad":
 			return len(n.Args) == 3 && strings.Trim(c.File.Text(n.Args[2]), `'"`) == "0"
+		case "concat":
+			return len(n.Args) > 1 && strings.HasPrefix(stringValue(c, n.Args[0]), "0")
 		case "from_unixtime", "date_format", "to_char":
 			if len(n.Args) == 2 {
 				pattern := strings.ToLower(stringValue(c, n.Args[1]))
@@ -65,6 +67,43 @@ func isPaddedNumber(c *rule.Context, x ast.Expr) bool {
 		}
 	}
 	return false
+}
+
+// maxConditionsSearched keeps the search of a block's other conditions linear in generated chains.
+const maxConditionsSearched = 64
+
+// isTakenForPadded reports whether a condition of its block casts the column x to an integer, or compares it with text that has leading zeros.
+func isTakenForPadded(c *rule.Context, x ast.Expr) (found bool) {
+	ref := c.ColumnRef(x)
+	if ref == nil || ref.Source == nil {
+		return false
+	}
+	same := func(y ast.Expr) bool {
+		other := c.ColumnRef(y)
+		return other != nil && other.Source == ref.Source && other.Name == ref.Name
+	}
+	padded := func(y ast.Expr) bool {
+		value := stringValue(c, y)
+		return len(value) > 1 && value[0] == '0' && strings.Trim(value, "0123456789") == "" || isPaddedNumber(c, y)
+	}
+	terms := slices.Clone(sema.Conjuncts(ref.Block.Where))
+	for _, join := range ref.Block.Joins[:min(len(ref.Block.Joins), maxConditionsSearched)] {
+		terms = append(terms, sema.Conjuncts(join.Node.On)...)
+	}
+	for _, term := range terms[:min(len(terms), 4*maxConditionsSearched)] {
+		ast.Inspect(term, func(node ast.Node) bool {
+			switch n := node.(type) {
+			case *ast.Cast:
+				found = found || same(n.X) && c.TypeOf(n).IsInteger()
+			case *ast.Binary:
+				found = found || n.Op.Compares() && (same(n.X) && padded(n.Y) || same(n.Y) && padded(n.X))
+			case *ast.In:
+				found = found || same(n.X) && slices.ContainsFunc(n.List, padded)
+			}
+			return !found
+		})
+	}
+	return found
 }
 
 // isLookup reports whether x is the one key of a subquery that groups by it.
