@@ -15,7 +15,7 @@ func (t *translator) shim(n *ast.Call) string {
 	if n.Over != nil || n.Filter != nil || n.OrderBy != nil {
 		return ""
 	}
-	name, now := fmt.Sprintf("%s/%d", n.Name, len(n.Args)), "TIMESTAMP '"+today().Format(dashedDay)+" 12:00:00'"
+	name, now := fmt.Sprintf("%s/%d", n.Name, len(n.Args)), "CAST('"+today().Format(dashedDay)+" 12:00:00' AS TIMESTAMP)" // Hive refuses a typed literal in ON
 	switch name {
 	case "getdate/0", "now/0", "current_timestamp/0":
 		return now
