@@ -54,18 +54,19 @@ JOIN items i ON CAST(o.item_id AS STRING) = i.item_id;
 }
 
 func checkJoinKeyTypes(c *rule.Context, b *sema.Block) {
+	padded := takenForPadded(c, b)
 	for _, key := range c.JoinKeys(b) {
-		checkKeyPair(c, key.Equality, key.Left, key.Right)
+		checkKeyPair(c, padded, key.Equality, key.Left, key.Right)
 	}
 	for _, join := range b.Joins {
-		checkLooseEqualities(c, join)
+		checkLooseEqualities(c, padded, join)
 		checkUsingKeys(c, join)
 	}
 	if n, ok := b.Statement.Node.(*ast.Mutation); ok && b.From == ast.TableExpr(n.Table) {
-		checkEqualitiesAcross(c, sema.Conjuncts(n.On))
+		checkEqualitiesAcross(c, padded, sema.Conjuncts(n.On))
 	}
 	if b.Role == sema.Operand && b.Correlated && len(b.Joins) == 0 {
-		checkEqualitiesAcross(c, sema.Conjuncts(b.Where))
+		checkEqualitiesAcross(c, padded, sema.Conjuncts(b.Where))
 	}
 	if len(b.Operands) > 0 && b.Where != nil {
 		checkInSubqueries(c, b.Where.Cond)
@@ -74,38 +75,38 @@ func checkJoinKeyTypes(c *rule.Context, b *sema.Block) {
 
 // checkLooseEqualities covers the equalities in ON that JoinKeys does not
 // list: those under OR, and those whose columns are in unknown sources.
-func checkLooseEqualities(c *rule.Context, join *sema.Join) {
+func checkLooseEqualities(c *rule.Context, padded paddedTest, join *sema.Join) {
 	for _, term := range sema.Conjuncts(join.Node.On) {
 		switch x := sema.Unparen(term).(type) {
 		case *ast.Logical:
 			for _, arm := range x.Terms {
 				for _, term := range sema.Conjuncts(&ast.Filter{Cond: arm}) {
 					if key, ok := c.JoinKey(join, term); ok {
-						checkKeyPair(c, key.Equality, key.Left, key.Right)
+						checkKeyPair(c, padded, key.Equality, key.Left, key.Right)
 					}
 				}
 			}
 		case *ast.Binary:
 			left, right := c.ColumnRef(x.X), c.ColumnRef(x.Y)
 			if x.Op == ast.Equal && left != nil && right != nil && (left.Source == nil || right.Source == nil) {
-				checkKeyPair(c, x, x.X, x.Y)
+				checkKeyPair(c, padded, x, x.X, x.Y)
 			}
 		}
 	}
 }
 
 // checkEqualitiesAcross covers joins that are not spelt JOIN: MERGE and correlated subqueries.
-func checkEqualitiesAcross(c *rule.Context, terms []ast.Expr) {
+func checkEqualitiesAcross(c *rule.Context, padded paddedTest, terms []ast.Expr) {
 	for _, term := range terms {
 		if x, ok := sema.Unparen(term).(*ast.Binary); ok && (x.Op == ast.Equal || x.Op == ast.NullSafeEqual) {
 			if left, right := c.SourceOf(x.X), c.SourceOf(x.Y); left != nil && right != nil && left != right {
-				checkKeyPair(c, x, x.X, x.Y)
+				checkKeyPair(c, padded, x, x.X, x.Y)
 			}
 		}
 	}
 }
 
-func checkKeyPair(c *rule.Context, equality ast.Node, number, text ast.Expr) {
+func checkKeyPair(c *rule.Context, padded paddedTest, equality ast.Node, number, text ast.Expr) {
 	if c.TypeOf(number).IsString() {
 		number, text = text, number
 	}
@@ -124,7 +125,7 @@ func checkKeyPair(c *rule.Context, equality ast.Node, number, text ast.Expr) {
 		c.Decline(equality, c.Refuse("the key is text that the script makes a number", "%s drops leading zeros on purpose, and %s may have them too: cast that as well", number, text))
 	case isPaddedNumber(c, text):
 		c.Decline(equality, c.Refuse("the text is not spelt as an integer", "the script gives %s leading zeros or a fraction, so as text it would lose its matches", text))
-	case isTakenForPadded(c, text):
+	case padded(text):
 		c.Decline(equality, c.Refuse("the text may have leading zeros", "another condition casts %s to an integer or compares it with padded text: cast it here too", text))
 	case numberType.IsInteger() && numberType != catalog.BigInt && isLookup(c, text):
 		c.Decline(equality, c.Refuse("the key can neither collide nor pile up", "DOUBLE holds %s exactly, and %s has one row for each value", number, text))

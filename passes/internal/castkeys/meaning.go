@@ -69,41 +69,56 @@ func isPaddedNumber(c *rule.Context, x ast.Expr) bool {
 	return false
 }
 
-// maxConditionsSearched keeps the search of a block's other conditions linear in generated chains.
-const maxConditionsSearched = 64
+type sourceColumn struct {
+	source *sema.Source
+	name   string
+}
 
-// isTakenForPadded reports whether a condition of its block casts the column x to an integer, or compares it with text that has leading zeros.
-func isTakenForPadded(c *rule.Context, x ast.Expr) (found bool) {
-	ref := c.ColumnRef(x)
-	if ref == nil || ref.Source == nil {
-		return false
+// paddedTest reports whether x is a column that seems to have leading zeros.
+type paddedTest func(x ast.Expr) bool
+
+// takenForPadded knows the columns that a condition of b casts to an integer, or compares with text that has leading zeros.
+func takenForPadded(c *rule.Context, b *sema.Block) paddedTest {
+	var columns map[sourceColumn]bool
+	return func(x ast.Expr) bool {
+		if columns == nil {
+			columns = paddedColumns(c, b)
+		}
+		ref := c.ColumnRef(x)
+		return ref != nil && columns[sourceColumn{ref.Source, ref.Name}]
 	}
-	same := func(y ast.Expr) bool {
-		other := c.ColumnRef(y)
-		return other != nil && other.Source == ref.Source && other.Name == ref.Name
+}
+
+func paddedColumns(c *rule.Context, b *sema.Block) map[sourceColumn]bool {
+	columns := map[sourceColumn]bool{}
+	note := func(x ast.Expr, holds bool) {
+		if ref := c.ColumnRef(x); holds && ref != nil && ref.Source != nil {
+			columns[sourceColumn{ref.Source, ref.Name}] = true
+		}
 	}
-	padded := func(y ast.Expr) bool {
-		value := stringValue(c, y)
-		return len(value) > 1 && value[0] == '0' && strings.Trim(value, "0123456789") == "" || isPaddedNumber(c, y)
+	padded := func(x ast.Expr) bool {
+		value := stringValue(c, x)
+		return len(value) > 1 && value[0] == '0' && strings.Trim(value, "0123456789") == "" || isPaddedNumber(c, x)
 	}
-	terms := slices.Clone(sema.Conjuncts(ref.Block.Where))
-	for _, join := range ref.Block.Joins[:min(len(ref.Block.Joins), maxConditionsSearched)] {
+	terms := sema.Conjuncts(b.Where)
+	for _, join := range b.Joins {
 		terms = append(terms, sema.Conjuncts(join.Node.On)...)
 	}
-	for _, term := range terms[:min(len(terms), 4*maxConditionsSearched)] {
+	for _, term := range terms {
 		ast.Inspect(term, func(node ast.Node) bool {
 			switch n := node.(type) {
 			case *ast.Cast:
-				found = found || same(n.X) && c.TypeOf(n).IsInteger()
+				note(n.X, c.TypeOf(n).IsInteger())
 			case *ast.Binary:
-				found = found || n.Op.Compares() && (same(n.X) && padded(n.Y) || same(n.Y) && padded(n.X))
+				note(n.X, n.Op.Compares() && padded(n.Y))
+				note(n.Y, n.Op.Compares() && padded(n.X))
 			case *ast.In:
-				found = found || same(n.X) && slices.ContainsFunc(n.List, padded)
+				note(n.X, slices.ContainsFunc(n.List, padded))
 			}
-			return !found
+			return true
 		})
 	}
-	return found
+	return columns
 }
 
 // isLookup reports whether x is the one key of a subquery that groups by it.
