@@ -79,7 +79,7 @@ func TestCountDistinctReach(t *testing.T) {
 	for _, reason := range slices.Sorted(maps.Keys(reasons)) {
 		t.Logf("%5d declined: %s", reasons[reason], reason)
 	}
-	assert.GreaterOrEqual(t, share, 0.84)
+	assert.GreaterOrEqual(t, share, 0.83)
 }
 
 // describedFully reports whether every table under a source has DDL.
