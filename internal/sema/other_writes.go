@@ -8,8 +8,8 @@ import (
 	"github.com/odpsfmt/odpsfmt/internal/catalog"
 )
 
-// OtherWrites returns the tables to which a statement may give rows that no analysed query shows, as
-// UPDATE, LOAD, CLONE, a moved partition or an insert that does not parse do. It goes by words, and may name too many.
+// OtherWrites returns the tables to which a statement may give rows unseen: by UPDATE, LOAD, CLONE or a moved partition,
+// or by an insert that does not parse or has a placeholder in its table's name. It goes by words, and may name too many.
 func (s *Script) OtherWrites(statement *Statement) (names []catalog.Name) {
 	span := statement.Node.Range()
 	isOneOf := func(p ast.Pos, words ...string) bool {
@@ -17,7 +17,13 @@ func (s *Script) OtherWrites(statement *Statement) (names []catalog.Name) {
 	}
 	brings := false
 	switch statement.Node.(type) {
-	case *ast.Insert, *ast.MultiInsert, *ast.Assign:
+	case *ast.Assign:
+	case *ast.Insert, *ast.MultiInsert:
+		for _, write := range statement.Writes {
+			if HasPlaceholder(write.Name.Table) {
+				names = append(names, write.Name)
+			}
+		}
 	case *ast.CreateTable:
 		if isOneOf(span.Start, "clone") {
 			return []catalog.Name{statement.Writes[0].Name}

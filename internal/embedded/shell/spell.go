@@ -33,8 +33,12 @@ func (s *SQL) model(text string, start, end int) (origin, bool) {
 
 func (s *SQL) noteUses() {
 	s.uses = map[use]origin{}
-	for end := 0; strings.ContainsAny(s.Text[end:], `$\`); {
-		start := end + strings.IndexAny(s.Text[end:], `$\`)
+	for end := 0; ; {
+		next := strings.IndexAny(s.Text[end:], `$\`)
+		if next < 0 {
+			return
+		}
+		start := end + next
 		for end = start + 1; s.splitsExpansion(end); {
 			end++
 		}

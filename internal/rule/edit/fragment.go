@@ -100,9 +100,6 @@ func Name(name string) Fragment { return Text(Quote(name)) }
 
 // Quote puts a name in backticks unless every engine reads it without. Placeholders stay bare.
 func Quote(name string) string {
-	if !strings.ContainsAny(name, "${@#!?") {
-		return sqltext.Name(name)
-	}
 	if tokens, _ := lexer.LexFragment(name); len(tokens) == 2 && tokens[0].Flags&ast.HasPlaceholder != 0 {
 		return name
 	}

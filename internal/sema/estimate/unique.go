@@ -105,11 +105,6 @@ func (e *Estimator) mayBeRefilled(source *sema.Source) bool {
 			for _, name := range e.script.OtherWrites(statement) {
 				e.vague = append(e.vague, vagueWrite{statement.Index, name})
 			}
-			for _, write := range statement.Writes {
-				if write.Target != nil && sema.HasPlaceholder(write.Name.Table) {
-					e.vague = append(e.vague, vagueWrite{statement.Index, write.Name})
-				}
-			}
 		}
 	}
 	filled := -1

@@ -30,8 +30,8 @@ func (l *lexer) word() {
 	if i == start+1 && (next == '"' || next == '\'') && src[start]|0x20 == 'r' && l.rawString() {
 		return
 	}
-	l.tokens = append(l.tokens, ast.Token{Start: int32(start), End: int32(i), Kind: ast.Word, Flags: l.flags, Keyword: keyword.Find(src[start:i], tail)})
-	l.pos, l.flags, l.atStatement = i, 0, false
+	l.emit(ast.Word, i)
+	l.tokens[len(l.tokens)-1].Keyword = keyword.Find(src[start:i], tail)
 }
 
 // restOfWord returns the end of the letters, digits and placeholders from i on.

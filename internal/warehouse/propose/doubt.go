@@ -52,10 +52,8 @@ func (e evidence) doubt(c *candidate) string {
 		return "no scan filters it, so it may be meant to be read whole"
 	case c.countDoubt(minShare) != "":
 		return c.countDoubt(minShare)
-	case c.readerDoubt() != "":
-		return c.readerDoubt()
 	}
-	return cmp.Or(e.meaningDoubt(c), e.parameterDoubt(c))
+	return cmp.Or(c.readerDoubt(), e.meaningDoubt(c), e.parameterDoubt(c))
 }
 
 func (c *candidate) countDoubt(share float64) string {

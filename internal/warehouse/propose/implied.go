@@ -37,8 +37,7 @@ func unstamped(script *sema.Script, statement *sema.Statement) []catalog.Name {
 	names := script.OtherWrites(statement)
 	for _, write := range statement.Writes {
 		create, _ := statement.Node.(*ast.CreateTable)
-		if create != nil && create.Query != nil || write.Target != nil && len(write.Target.Partition) == 0 ||
-			write.Target != nil && sema.HasPlaceholder(write.Name.Table) {
+		if create != nil && create.Query != nil || write.Target != nil && len(write.Target.Partition) == 0 {
 			names = append(names, write.Name)
 		}
 	}
